@@ -1,0 +1,199 @@
+//! Where results go. A file is replaced whole or not at all, and is known to be writable before the work starts.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::error::refuse;
+use crate::report::Report;
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
+impl Format {
+    pub fn render(self, report: &impl Report) -> Result<Vec<u8>> {
+        Ok(match self {
+            Self::Text => report.text().into(),
+            Self::Json => json(report)?,
+            Self::Csv => report.csv().csv()?,
+        })
+    }
+}
+
+pub fn json(document: &impl serde::Serialize) -> Result<Vec<u8>> {
+    Ok((serde_json::to_string_pretty(document)? + "\n").into())
+}
+
+#[derive(clap::Args)]
+pub struct OutputArgs<F: ValueEnum + Default + Send + Sync + 'static = Format> {
+    /// The form of the result [default: by the extension of --output, else text]
+    #[arg(long, ignore_case = true, value_enum)]
+    format: Option<F>,
+    /// Write the result to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+impl<F: ValueEnum + Default + Send + Sync + 'static> OutputArgs<F> {
+    pub fn format(&self) -> F {
+        let by_extension = || F::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        self.format.clone().or_else(by_extension).unwrap_or_default()
+    }
+
+    pub fn destination(&self) -> Result<Destination> {
+        self.output.as_deref().map_or(Ok(Destination::Stdout), Destination::at)
+    }
+}
+
+impl OutputArgs {
+    /// For commands so quick that there is nothing to lose by finding out late that the file cannot be written.
+    pub fn emit(&self, report: &impl Report) -> Result<()> {
+        self.destination()?.write(&self.format().render(report)?)
+    }
+}
+
+/// Refuses to write over a file that is being read, or to write two things to one file.
+pub fn keep_apart(inputs: &[&Path], outputs: &[Option<&Path>]) -> Result<()> {
+    let outputs: Vec<&Path> = outputs.iter().flatten().copied().filter(|&path| path != "-" && !is_special(path)).collect();
+    for (index, output) in outputs.iter().enumerate() {
+        let mut others = inputs.iter().filter(|input| input.exists()).chain(&outputs[..index]);
+        if others.any(|other| resolve(other) == resolve(output)) {
+            refuse!("{} is named twice; writing it would destroy the other", output.display());
+        }
+    }
+    Ok(())
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {target}: {cause}")]
+pub struct WriteFailure {
+    target: String,
+    cause: io::Error,
+}
+
+impl WriteFailure {
+    pub fn kind(&self) -> io::ErrorKind {
+        self.cause.kind()
+    }
+}
+
+pub enum Destination {
+    Stdout,
+    /// A device or a pipe, which must be written in place.
+    Special(PathBuf),
+    File(PathBuf),
+}
+
+impl Destination {
+    pub fn at(path: &Path) -> Result<Self> {
+        if path == "-" {
+            return Ok(Self::Stdout);
+        } else if is_special(path) {
+            return Ok(Self::Special(path.into()));
+        }
+        let probe = || {
+            if path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) {
+                return Err(io::ErrorKind::IsADirectory.into());
+            }
+            match OpenOptions::new().append(true).open(path) {
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
+                _ => tempfile::tempfile_in(folder_of(&resolve(path))).map(drop),
+            }
+        };
+        let destination = Self::File(path.into());
+        destination.attempt(probe())?;
+        Ok(destination)
+    }
+
+    pub fn write(&self, contents: &[u8]) -> Result<()> {
+        if let Self::File(path) = self {
+            return self.attempt(replace(path, contents));
+        }
+        let mut stream = self.stream()?;
+        stream.put(|out| out.write_all(contents))?;
+        stream.finish()
+    }
+
+    pub fn stream(&self) -> Result<Stream<'_>> {
+        let mut draft = None;
+        let sink: Box<dyn Write> = match self {
+            Self::Stdout => Box::new(io::stdout()),
+            Self::Special(path) => Box::new(self.attempt(OpenOptions::new().append(true).open(path))?),
+            // The draft has no name, so nothing is left behind however the program ends.
+            Self::File(path) => {
+                let file = draft.insert(self.attempt(tempfile::tempfile_in(folder_of(&resolve(path))))?);
+                Box::new(self.attempt(file.try_clone())?)
+            }
+        };
+        Ok(Stream { destination: self, out: BufWriter::with_capacity(1 << 16, sink), draft })
+    }
+
+    fn attempt<T>(&self, outcome: io::Result<T>) -> Result<T> {
+        outcome.map_err(|cause| {
+            let target = match self {
+                Self::Stdout => "to standard output".into(),
+                Self::Special(path) | Self::File(path) => path.display().to_string(),
+            };
+            WriteFailure { target, cause }.into()
+        })
+    }
+}
+
+/// Output that goes out a piece at a time. A file appears only on `finish`.
+pub struct Stream<'a> {
+    destination: &'a Destination,
+    out: BufWriter<Box<dyn Write>>,
+    draft: Option<File>,
+}
+
+impl Stream<'_> {
+    pub fn put(&mut self, write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>) -> Result<()> {
+        self.destination.attempt(write(&mut self.out).and_then(|()| self.out.flush()))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        match (self.destination, self.draft) {
+            (Destination::File(path), Some(mut draft)) => self.destination.attempt(draft.rewind().and_then(|()| replace(path, draft))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Writes beside `path` and renames over it, so that a failure or a kill at any moment leaves the old file whole.
+fn replace(path: &Path, mut contents: impl Read) -> io::Result<()> {
+    let path = resolve(path);
+    // Opened as an ordinary file would be: tempfile's own are private to their owner.
+    let create = |path: &Path| File::create_new(path);
+    let mut new = tempfile::Builder::new().prefix(".dicewalk").make_in(folder_of(&path), create)?;
+    if let Ok(old) = fs::metadata(&path) {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    io::copy(&mut contents, new.as_file_mut())?;
+    new.as_file().sync_all()?;
+    new.persist(path)?;
+    Ok(())
+}
+
+/// `/dev/stdout` and its like may lead to an ordinary file, but one that the shell has open.
+fn is_special(path: &Path) -> bool {
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name));
+    is_descriptor || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+}
+
+/// Follows links, so that the file they lead to is replaced and not they themselves.
+fn resolve(path: &Path) -> PathBuf {
+    let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."))
+}

@@ -1,0 +1,67 @@
+//! Running someone else's program on one input, whatever it does.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use crate::control::Control;
+
+/// More than this is not an answer, and is not kept.
+const MOST_BYTES: u64 = 1 << 16;
+/// A program may leave children behind that hold its output open.
+const LINGER: Duration = Duration::from_millis(500);
+
+pub struct Finished {
+    /// `None` if it had to be killed.
+    pub status: Option<ExitStatus>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// No shell is involved. The program is killed after `timeout`, or when `control` says to stop.
+pub fn run(command: &[OsString], input: &str, timeout: Duration, control: &Control) -> io::Result<Finished> {
+    let mut child =
+        Command::new(&command[0]).args(&command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    if let Some(mut stdin) = child.stdin.take() {
+        // A program that exits without reading is judged by what it printed.
+        _ = stdin.write_all(input.as_bytes());
+    }
+    let (stdout, stderr) = (child.stdout.take().map(listen), child.stderr.take().map(listen));
+    let status = wait(&mut child, timeout, control)?;
+    let [stdout, stderr] = [stdout, stderr].map(|pieces| pieces.map(collect).unwrap_or_default());
+    Ok(Finished { status, stdout, stderr })
+}
+
+fn wait(child: &mut Child, timeout: Duration, control: &Control) -> io::Result<Option<ExitStatus>> {
+    let start = Instant::now();
+    while start.elapsed() < timeout && control.proceed().is_ok() {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Some(status));
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    child.kill()?;
+    child.wait().map(|_| None)
+}
+
+/// Passes on the start of what comes through `pipe`, and drains the rest so that the program is never blocked.
+fn listen(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
+    let (sender, pieces) = mpsc::channel();
+    std::thread::spawn(move || {
+        let (mut kept, mut buffer) = ((&mut pipe).take(MOST_BYTES), [0; 4096]);
+        while let Ok(length @ 1..) = kept.read(&mut buffer) {
+            _ = sender.send(buffer[..length].to_vec());
+        }
+        drop(sender);
+        io::copy(&mut pipe, &mut io::sink())
+    });
+    pieces
+}
+
+fn collect(pieces: Receiver<Vec<u8>>) -> String {
+    let deadline = Instant::now() + LINGER;
+    let next = || pieces.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
+    String::from_utf8_lossy(&std::iter::from_fn(next).flatten().collect::<Vec<u8>>()).into()
+}

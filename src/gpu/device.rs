@@ -1,0 +1,130 @@
+//! An open device, and turning every way that it can fail into an error.
+
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use super::{Adapter, AdapterInfo};
+use crate::error::{Error, Result};
+
+pub struct Gpu {
+    pub info: AdapterInfo,
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    /// The first thing that went wrong. wgpu reports failures through callbacks, and what follows one is noise.
+    failure: Arc<OnceLock<String>>,
+    meter: Mutex<Meter>,
+    /// The dispatch after which the device is destroyed on purpose.
+    doomed_at: OnceLock<u64>,
+}
+
+/// Running totals of what the device has done.
+#[derive(Clone, Copy, Default)]
+pub struct Meter {
+    pub dispatches: u64,
+    /// By the device's own clock, if it has timestamp queries.
+    pub device_seconds: Option<f64>,
+    /// Spent preparing dispatches and reading their results, apart from waiting for them.
+    pub host_seconds: f64,
+}
+
+thread_local! {
+    static CATCHING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether a panic on this thread will come back as an [`Error::Device`], so that a panic hook can keep quiet.
+pub fn catching_panics() -> bool {
+    CATCHING.get()
+}
+
+impl Gpu {
+    /// Asks for WebGPU's default limits and nothing more.
+    pub fn open(adapter: &Adapter) -> Result<Arc<Self>> {
+        let request = adapter.handle.request_device(&wgpu::DeviceDescriptor {
+            required_features: adapter.handle.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: wgpu::Limits::default().or_worse_values_from(&adapter.handle.limits()),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        });
+        let (device, queue) = pollster::block_on(request)
+            .map_err(|cause| Error::Device(format!("cannot open GPU {}: {cause}", adapter.info)))?;
+
+        let failure: Arc<OnceLock<String>> = Arc::default();
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |reason, message| {
+            on_loss.get_or_init(|| format!("the device was lost ({reason:?}) {message}"));
+        });
+        let info = adapter.info.clone();
+        Ok(Arc::new(Self { info, device, queue, failure, meter: Mutex::default(), doomed_at: OnceLock::new() }))
+    }
+
+    /// Makes wgpu calls, and fails if the device has. wgpu panics when a device is lost while it is being polled.
+    pub(super) fn guard<T>(&self, calls: impl FnOnce() -> Result<T, String>) -> Result<T> {
+        let was_catching = CATCHING.replace(true);
+        let outcome = catch_unwind(AssertUnwindSafe(calls)).unwrap_or_else(|panic| {
+            Err(panic.downcast::<String>().map_or_else(|_| "the driver failed".into(), |message| *message))
+        });
+        CATCHING.set(was_catching);
+        match (self.failure.get(), outcome) {
+            (None, Ok(value)) => Ok(value),
+            (Some(cause), _) => Err(self.failed(cause)),
+            (None, Err(cause)) => Err(self.failed(self.failure.get_or_init(|| cause))),
+        }
+    }
+
+    pub fn failed(&self, cause: &str) -> Error {
+        Error::Device(format!("GPU {} failed: {}", self.info, cause.trim()))
+    }
+
+    pub fn meter(&self) -> MutexGuard<'_, Meter> {
+        self.meter.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Really destroys the device once `dispatches` more have been sent, to show what a lost device does to a run.
+    pub fn destroy_after(&self, dispatches: u64) {
+        self.doomed_at.get_or_init(|| self.meter().dispatches + dispatches);
+    }
+
+    pub(super) fn count_dispatch(&self) {
+        let mut meter = self.meter();
+        meter.dispatches += 1;
+        if self.doomed_at.get() == Some(&meter.dispatches) {
+            self.device.destroy();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::{Binding, Kernel, Shader, find_adapter};
+
+    fn failure(source: &str, words: u64) -> String {
+        let gpu = Gpu::open(&find_adapter(None).unwrap()).unwrap();
+        let shader = Shader { source: source.into(), constants: vec![], entry_points: &["main"] };
+        match Kernel::new(&gpu, &shader, &[Binding::Uniform(&[0; 4]), Binding::Results(words)]) {
+            Err(Error::Device(message)) => message,
+            _ => panic!("expected a device error"),
+        }
+    }
+
+    #[test]
+    fn a_rejected_shader_is_a_device_error() {
+        assert!(failure("fn main( {", 1).contains("parsing error"));
+    }
+
+    #[test]
+    fn a_failed_allocation_is_a_device_error() {
+        assert!(failure("@compute @workgroup_size(1) fn main() {}", 1 << 40).contains("buffer size"));
+    }
+
+    #[test]
+    fn a_panic_inside_wgpu_is_a_device_error() {
+        let gpu = Gpu::open(&find_adapter(None).unwrap()).unwrap();
+        let outcome = gpu.guard::<()>(|| panic!("Error in Device::poll: {}", String::from("lost")));
+        assert!(outcome.unwrap_err().to_string().contains("Device::poll: lost"));
+    }
+}

@@ -1,0 +1,40 @@
+//! Answers two questions about dice games on the GPU or on vector CPU, and checks each answer against a plain
+//! reference implementation.
+//!
+//! - [`monopoly_odds`]: where does a Monopoly token end up?
+//! - [`yut_answer`]: given the rolls in advance, what is the best score in dice yut?
+//!
+//! Neither prints anything. A result that fails its check comes back as [`Error::Mismatch`], never as an answer.
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+mod bench;
+mod cli;
+mod control;
+mod cpu;
+mod document;
+mod engine;
+mod error;
+mod gpu;
+mod monopoly;
+mod random;
+mod report;
+mod text;
+mod verify;
+mod yut;
+
+pub use engine::{Backend, Check, Options};
+pub use error::{Error, Mismatch};
+pub use monopoly::board::Board;
+pub use monopoly::job::Sampling;
+pub use monopoly::monopoly_odds;
+pub use monopoly::odds::{Odds, SquareOdds};
+pub use yut::puzzle::{YutAnswer, YutRules};
+pub use yut::yut_answer;
+
+/// For this package's own binary, tests and benchmarks. Not part of the API: any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cli::run_command_line;
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    dicewalk::internal::run_command_line()
+}

@@ -1,0 +1,130 @@
+//! A board: its squares, decks and rules, already known to be playable.
+
+mod parse;
+mod source;
+
+use std::path::Path;
+
+use super::rules::Rules;
+use crate::error::{Error, Result, refuse};
+use crate::text;
+
+pub const MAX_SQUARES: usize = 256;
+pub const MAX_DECKS: usize = 4;
+pub const MAX_CARDS: usize = 64;
+const MAX_FILE_MIB: u64 = 1;
+
+/// The names and files of the boards that are built in.
+pub const BUILT_IN: [(&str, &str); 2] =
+    [("euler", include_str!("../../../boards/euler.toml")), ("us", include_str!("../../../boards/us.toml"))];
+
+/// A ring of squares, with its decks of cards and its rules.
+#[derive(Clone, Debug)]
+pub struct Board {
+    pub(crate) name: String,
+    pub(crate) squares: Vec<Square>,
+    pub(crate) jail: Option<usize>,
+    /// In order of their names, which is the order that a walker shuffles them in.
+    pub(crate) decks: Vec<Deck>,
+    pub(crate) rules: Rules,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Square {
+    pub name: String,
+    pub group: Option<String>,
+    pub color: Option<String>,
+    pub price: Option<f64>,
+    pub house_cost: Option<f64>,
+    pub rents: Vec<f64>,
+    pub rent_times_roll: bool,
+    pub action: Option<Action>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Deck {
+    pub name: String,
+    /// One entry for each copy of each card.
+    pub cards: Vec<Option<Action>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Goto(usize),
+    /// Forward by this many squares. A move backwards is stored as the move forwards that ends in the same place.
+    Move(usize),
+    /// To the first of these squares that is strictly ahead. They are in order, and there is at least one.
+    Next(Vec<usize>),
+    Jail,
+    Draw(usize),
+}
+
+impl Board {
+    /// Reads a board from TOML.
+    pub fn parse(toml: &str) -> Result<Self> {
+        parse::board(toml, "board")
+    }
+
+    /// Loads a built-in board (`euler` or `us`), or else the file of that name.
+    pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        let path = name_or_path.as_ref();
+        let name = path.to_string_lossy();
+        match Self::built_in_text(&name) {
+            Some(toml) => parse::board(toml, &name),
+            None if !path.exists() => {
+                refuse!("there is no file `{name}`, and no built-in board: {}", Self::suggest_built_in(&name))
+            }
+            None => parse::board(&text::read_file(path, MAX_FILE_MIB)?, &name),
+        }
+    }
+
+    /// Changes one rule, such as `("dice", "2d4")` or `("jail", "stay")`.
+    pub fn set_rule(&mut self, key: &str, value: &str) -> Result<()> {
+        self.rules.set(key, value).map_err(Error::Input)
+    }
+
+    /// Changes rules that are written `key=value`.
+    pub(crate) fn with_rules<S: AsRef<str>>(mut self, settings: impl IntoIterator<Item = S>) -> Result<Self> {
+        for setting in settings {
+            let Some((key, value)) = setting.as_ref().split_once('=') else {
+                refuse!("a rule is written KEY=VALUE, such as jail=stay, not `{}`", setting.as_ref());
+            };
+            self.set_rule(key, value)?;
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn built_in_text(name: &str) -> Option<&'static str> {
+        BUILT_IN.iter().find(|(built_in, _)| built_in.eq_ignore_ascii_case(name)).map(|&(_, toml)| toml)
+    }
+
+    pub(crate) fn suggest_built_in(name: &str) -> String {
+        text::suggestion(name, &BUILT_IN.map(|(name, _)| name))
+    }
+
+    /// Where an action that moves a token sends it from `square`.
+    pub(crate) fn destination(&self, square: usize, action: &Action) -> Option<usize> {
+        match action {
+            Action::Goto(target) => Some(*target),
+            Action::Move(distance) => Some((square + distance) % self.squares.len()),
+            Action::Next(group) => Some(*group.iter().find(|&&member| member > square).unwrap_or(&group[0])),
+            Action::Jail | Action::Draw(_) => None,
+        }
+    }
+
+    /// Names the layout of actions and cards, which with the rules is all that counts depend on. Stored results are
+    /// matched by it, so it must never change.
+    pub(crate) fn fingerprint(&self) -> String {
+        let spell = |action: &Option<Action>| match action {
+            None => "-".to_owned(),
+            Some(Action::Goto(square)) => format!("goto {square}"),
+            Some(Action::Move(distance)) => format!("move {distance}"),
+            Some(Action::Next(group)) => format!("next {}", text::join(group, " ")),
+            Some(Action::Jail) => "jail".to_owned(),
+            Some(Action::Draw(deck)) => format!("draw {deck}"),
+        };
+        let squares = text::join(self.squares.iter().map(|square| spell(&square.action)), ",");
+        let decks = self.decks.iter().map(|deck| text::join(deck.cards.iter().map(spell), ","));
+        text::digest(&format!("{};{squares};{}", text::join(self.jail, ""), text::join(decks, ";")))
+    }
+}

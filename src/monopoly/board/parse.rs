@@ -1,0 +1,191 @@
+//! From the text of a board file to a `Board`, refusing whatever could not be played.
+
+use toml::de::DeValue;
+
+use super::source::{self, Fields, Parsed, Value, array, boolean, fault, integer, money, string};
+use super::{Action, Board, Deck, MAX_CARDS, MAX_DECKS, MAX_SQUARES, Square};
+use crate::error::{Error, Result};
+use crate::monopoly::rules::Rules;
+use crate::text::{join, shortened, suggestion};
+
+const BOARD_KEYS: [&str; 5] = ["name", "jail", "squares", "decks", "rules"];
+const CARD_KEYS: [&str; 6] = ["name", "copies", "goto", "move", "next", "jail"];
+const SQUARE_KEYS: [&str; 12] = [
+    "name", "group", "color", "price", "house_cost", "rents", "rent_times_roll", "goto", "move", "next", "jail", "draw",
+];
+
+pub fn board(toml: &str, origin: &str) -> Result<Board> {
+    // Word processors and web pages leave these behind, and TOML takes none of them for white space.
+    let toml = toml.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let toml = toml.replace(['\u{a0}', '\u{202f}'], " ");
+    read_board(&toml).map_err(|fault| Error::Input(fault.render(&toml, origin)))
+}
+
+fn read_board(toml: &str) -> Parsed<Board> {
+    let document = source::document(toml)?;
+    let top = Fields::new(&document, &BOARD_KEYS)?;
+    let missing = |key: &str| fault(0..0, format!("the board has no `{key}`"), "`dicewalk board show euler` is an example");
+    let list = top.get("squares").ok_or_else(|| missing("squares"))?;
+    let values = array(list)?;
+    if !(2..=MAX_SQUARES).contains(&values.len()) {
+        let start = list.span().start;
+        let message = format!("a board has 2 to {MAX_SQUARES} squares");
+        return Err(fault(start..start + 1, message, format!("this one has {}", values.len())));
+    }
+
+    // Names come first, since actions refer to them.
+    let fields = values.iter().map(square_fields).collect::<Parsed<Vec<_>>>()?;
+    let mut board = Board {
+        name: top.read("name", string)?.ok_or_else(|| missing("name"))?.into(),
+        squares: values.iter().zip(&fields).map(|(value, fields)| read_square(value, fields)).collect::<Parsed<_>>()?,
+        jail: None,
+        decks: Vec::new(),
+        rules: top.read("rules", read_rules)?.unwrap_or_default(),
+    };
+    board.jail = top.read("jail", |value| find_square(&board, value))?;
+    board.decks = top.read("decks", |value| read_decks(&board, value))?.unwrap_or_default();
+    for (index, fields) in fields.iter().enumerate() {
+        board.squares[index].action = read_action(&board, fields)?;
+    }
+
+    if let Some(jail) = board.jail.filter(|&jail| board.squares[jail].action.is_some()) {
+        return Err(fault(values[jail].span(), "the jail square cannot have an action", "this is the jail"));
+    }
+    if let Some(circle) = endless_circle(&board) {
+        let names = circle.iter().chain(&circle[..1]).map(|&square| &board.squares[square].name);
+        let route = shortened(&join(names, " → "), 100);
+        return Err(fault(values[circle[0]].span(), "these squares send a token round for ever", route));
+    }
+    Ok(board)
+}
+
+fn square_fields<'a>(value: &'a Value<'a>) -> Parsed<Fields<'a>> {
+    match value.get_ref() {
+        DeValue::String(_) => Ok(Fields(vec![("name", value)])),
+        DeValue::Table(_) => Fields::new(value, &SQUARE_KEYS),
+        _ => Err(source::expected("a square: a name in quotes, or { name = \"…\" }", value)),
+    }
+}
+
+fn read_square(value: &Value<'_>, fields: &Fields<'_>) -> Parsed<Square> {
+    let name = fields.read("name", string)?.ok_or_else(|| fault(value.span(), "this square has no `name`", ""))?;
+    Ok(Square {
+        name: name.into(),
+        group: fields.read("group", string)?.map(Into::into),
+        color: fields.read("color", string)?.map(Into::into),
+        price: fields.read("price", money)?,
+        house_cost: fields.read("house_cost", money)?,
+        rents: fields.read("rents", array)?.unwrap_or_default().iter().map(money).collect::<Parsed<_>>()?,
+        rent_times_roll: fields.read("rent_times_roll", boolean)?.unwrap_or(false),
+        action: None,
+    })
+}
+
+fn read_rules<'a>(value: &'a Value<'a>) -> Parsed<Rules> {
+    let mut rules = Rules::default();
+    for (key, value) in Fields::new(value, &Rules::KEYS)?.0 {
+        let setting = match value.get_ref() {
+            DeValue::String(text) => text.to_string(),
+            DeValue::Boolean(flag) => flag.to_string(),
+            _ => integer(value)?.to_string(),
+        };
+        rules.set(key, &setting).map_err(|message| fault(value.span(), message, ""))?;
+    }
+    Ok(rules)
+}
+
+fn read_decks<'a>(board: &Board, value: &'a Value<'a>) -> Parsed<Vec<Deck>> {
+    let mut decks = Vec::new();
+    for (name, list) in source::table(value)? {
+        if decks.len() == MAX_DECKS {
+            return Err(fault(name.span(), format!("a board has at most {MAX_DECKS} decks"), "one too many"));
+        }
+        let deck_size = format!("a deck has 1 to {MAX_CARDS} cards");
+        let mut cards = Vec::new();
+        for card in array(list)? {
+            let fields = Fields::new(card, &CARD_KEYS)?;
+            fields.read("name", string)?;
+            let copies = fields.read("copies", integer)?.unwrap_or(1);
+            if copies < 1 {
+                return Err(fault(card.span(), "`copies` must be at least 1", ""));
+            }
+            if copies > (MAX_CARDS - cards.len()) as i64 {
+                return Err(fault(card.span(), deck_size, "this goes past the limit"));
+            }
+            cards.extend(std::iter::repeat_n(read_action(board, &fields)?, copies as usize));
+        }
+        if cards.is_empty() {
+            return Err(fault(list.span(), deck_size, "this one is empty"));
+        }
+        decks.push(Deck { name: name.get_ref().to_string(), cards });
+    }
+    decks.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(decks)
+}
+
+fn read_action(board: &Board, fields: &Fields<'_>) -> Parsed<Option<Action>> {
+    let mut found: Option<(&str, Action)> = None;
+    for &(key, value) in &fields.0 {
+        let action = match key {
+            "goto" => Action::Goto(find_square(board, value)?),
+            "move" => match integer(value)? {
+                0 => return Err(fault(value.span(), "`move = 0` moves nowhere", "leave it out")),
+                distance => Action::Move(distance.rem_euclid(board.squares.len() as i64) as usize),
+            },
+            "next" => Action::Next(find_all("group", value, board.squares.iter().map(|square| square.group.as_deref()))?),
+            "draw" => Action::Draw(find_all("deck", value, board.decks.iter().map(|deck| Some(&*deck.name)))?[0]),
+            "jail" if boolean(value)? => match board.jail {
+                Some(_) => Action::Jail,
+                None => return Err(fault(value.span(), "the board has no jail", "name one at the top: jail = \"…\"")),
+            },
+            _ => continue,
+        };
+        if let Some((first, _)) = found.replace((key, action)) {
+            return Err(fault(value.span(), "only one action is allowed", format!("`{first}` is already given")));
+        }
+    }
+    Ok(found.map(|(_, action)| action))
+}
+
+fn find_square(board: &Board, value: &Value<'_>) -> Parsed<usize> {
+    if value.get_ref().is_integer() {
+        let last = board.squares.len() - 1;
+        let index = usize::try_from(integer(value)?).ok().filter(|&index| index <= last);
+        return index.ok_or_else(|| fault(value.span(), "there is no such square", format!("they run from 0 to {last}")));
+    }
+    if !value.get_ref().is_str() {
+        return Err(source::expected("a square's index or name", value));
+    }
+    match find_all("square", value, board.squares.iter().map(|square| Some(&*square.name)))?[..] {
+        [only] => Ok(only),
+        ref several => {
+            let advice = format!("use an index: {}", shortened(&join(several, ", "), 60));
+            Err(fault(value.span(), "several squares have this name", advice))
+        }
+    }
+}
+
+/// The places where `value` stands among `names`: as typed if anywhere, else in any letter case. Never empty.
+fn find_all<'a>(what: &str, value: &Value<'_>, names: impl Iterator<Item = Option<&'a str>>) -> Parsed<Vec<usize>> {
+    let wanted = string(value)?;
+    let names: Vec<(usize, &str)> = names.enumerate().filter_map(|(index, name)| Some((index, name?))).collect();
+    let places = |same: fn(&str, &str) -> bool| -> Option<Vec<usize>> {
+        let found: Vec<usize> = names.iter().filter(|(_, name)| same(name, wanted)).map(|&(index, _)| index).collect();
+        (!found.is_empty()).then_some(found)
+    };
+    places(|a, b| a == b).or_else(|| places(|a, b| a.trim().eq_ignore_ascii_case(b.trim()))).ok_or_else(|| {
+        let mut choices: Vec<&str> = names.iter().map(|&(_, name)| name).collect();
+        choices.sort_unstable();
+        choices.dedup();
+        fault(value.span(), format!("no {what} is named `{}`", shortened(wanted, 40)), suggestion(wanted, &choices))
+    })
+}
+
+fn endless_circle(board: &Board) -> Option<Vec<usize>> {
+    let onward = |&square: &usize| board.destination(square, board.squares[square].action.as_ref()?);
+    (0..board.squares.len()).find_map(|start| {
+        let route: Vec<usize> = std::iter::successors(Some(start), onward).take(board.squares.len() + 1).collect();
+        let length = 1 + route[1..].iter().position(|&square| square == start)?;
+        Some(route[..length].to_vec())
+    })
+}

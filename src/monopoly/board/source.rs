@@ -1,0 +1,108 @@
+//! Typed access to TOML values, with errors that quote the line and point at the place.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::text::{printable, shortened, suggestion};
+
+pub type Value<'a> = Spanned<DeValue<'a>>;
+pub type Parsed<T> = Result<T, Fault>;
+
+pub struct Fault {
+    span: Range<usize>,
+    message: String,
+    advice: String,
+}
+
+pub fn fault(span: Range<usize>, message: impl Into<String>, advice: impl Into<String>) -> Fault {
+    Fault { span, message: message.into(), advice: advice.into() }
+}
+
+impl Fault {
+    pub fn render(&self, toml: &str, origin: &str) -> String {
+        let span = toml.floor_char_boundary(self.span.start)..toml.ceil_char_boundary(self.span.end);
+        let (origin, advice) = (printable(origin), printable(&self.advice));
+        let snippet = Snippet::source(toml).path(&origin).annotation(AnnotationKind::Primary.span(span).label(&advice));
+        let report = [Level::ERROR.no_name().primary_title(printable(&self.message)).element(snippet)];
+        Renderer::plain().render(&report)
+    }
+}
+
+pub fn document(toml: &str) -> Parsed<Value<'_>> {
+    let table = DeTable::parse(toml).map_err(|error| {
+        let span = error.span().unwrap_or(0..0);
+        let line = toml[toml.floor_char_boundary(span.start)..].lines().next().unwrap_or_default();
+        let advice = if line.contains(['“', '”', '‘', '’']) { "use straight quotes, not curly ones" } else { "" };
+        fault(span, format!("this is not valid TOML: {}", error.message()), advice)
+    })?;
+    Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
+}
+
+pub fn expected(what: &str, value: &Value<'_>) -> Fault {
+    fault(value.span(), format!("expected {what}"), format!("this {} is not that", value.get_ref().type_str()))
+}
+
+pub fn string<'a>(value: &'a Value<'_>) -> Parsed<&'a str> {
+    value.get_ref().as_str().ok_or_else(|| expected("text in quotes", value))
+}
+
+pub fn boolean(value: &Value<'_>) -> Parsed<bool> {
+    value.get_ref().as_bool().ok_or_else(|| expected("true or false", value))
+}
+
+pub fn integer(value: &Value<'_>) -> Parsed<i64> {
+    let integer = value.get_ref().as_integer().ok_or_else(|| expected("a whole number", value))?;
+    i64::from_str_radix(integer.as_str(), integer.radix()).map_err(|_| fault(value.span(), "number too large", ""))
+}
+
+pub fn money(value: &Value<'_>) -> Parsed<f64> {
+    let amount = match value.get_ref() {
+        DeValue::Float(float) => float.as_str().parse().ok(),
+        _ => integer(value).ok().map(|amount| amount as f64),
+    };
+    amount.filter(|amount| (0.0..=1e15).contains(amount)).ok_or_else(|| expected("an amount from 0 to 1e15", value))
+}
+
+pub fn array<'a>(value: &'a Value<'a>) -> Parsed<&'a [Value<'a>]> {
+    value.get_ref().as_array().map(|array| &array[..]).ok_or_else(|| expected("a list in [ ]", value))
+}
+
+pub fn table<'a>(value: &'a Value<'a>) -> Parsed<&'a DeTable<'a>> {
+    value.get_ref().as_table().ok_or_else(|| expected("a table", value))
+}
+
+/// A table whose keys are all known, whatever their letter case.
+#[derive(Default)]
+pub struct Fields<'a>(pub Vec<(&'static str, &'a Value<'a>)>);
+
+impl<'a> Fields<'a> {
+    pub fn new(value: &'a Value<'a>, known: &[&'static str]) -> Parsed<Self> {
+        let mut fields = Self::default();
+        for (key, value) in table(value)? {
+            let typed = key.get_ref();
+            match known.iter().find(|name| name.eq_ignore_ascii_case(&typed.replace('-', "_"))) {
+                Some(name) if fields.get(name).is_some() => {
+                    return Err(fault(key.span(), format!("`{name}` is given twice"), ""));
+                }
+                Some(name) => fields.0.push((name, value)),
+                None => {
+                    let message = format!("unknown key `{}`", shortened(typed, 40));
+                    return Err(fault(key.span(), message, suggestion(typed, known)));
+                }
+            }
+        }
+        fields.0.sort_by_key(|(_, value)| value.span().start);
+        Ok(fields)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'a Value<'a>> {
+        self.0.iter().find(|&&(name, _)| name == key).map(|&(_, value)| value)
+    }
+
+    pub fn read<T>(&self, key: &str, read: impl FnOnce(&'a Value<'a>) -> Parsed<T>) -> Parsed<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+}

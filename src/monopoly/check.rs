@@ -1,0 +1,104 @@
+//! Checking an engine against the reference, and finding where they part.
+
+use std::fmt::Display;
+
+use super::reference;
+use super::tally::{GROUPS, Span, Tally};
+use super::walkers::{Walkers, walk_reference};
+use crate::control::Control;
+use crate::engine::Check;
+use crate::error::{Culprit, Difference, Mismatch, Result};
+use crate::text::{plural, printable, with_commas};
+
+/// A sample replays one roll in this many. The reference is up to 40 times slower than `cpu`, and a GPU's sample has
+/// to keep up with it on one thread.
+const SAMPLE_RATIO: u64 = 2048;
+/// A sample has at least one walker from each group, and so looks at only the start of long ones.
+const SAMPLE_WALKERS: u64 = GROUPS as u64;
+const SHORTEST_SAMPLE_ROLLS: u64 = 1024;
+
+/// Walks `span` and checks the work as the engine's options say.
+pub fn walk_checked(walkers: &mut Walkers<'_>, span: &Span, control: &Control) -> Result<Tally> {
+    let tally = match walkers.engine.check {
+        Check::Off => walkers.walk(span, control)?,
+        Check::Sample => walk_sampled(walkers, span, control)?,
+        Check::Full => {
+            let tally = walkers.walk(span, control)?;
+            let expected = replay(walkers, span, control)?;
+            compare(walkers, span, &tally, &expected, control)?;
+            tally
+        }
+    };
+    for (group, counts) in tally.groups().enumerate() {
+        total(counts.iter().sum(), span.group_rolls(group), walkers)?;
+    }
+    Ok(tally)
+}
+
+pub fn total(counted: u64, asked: u64, engine: &impl Display) -> Result<()> {
+    let blame = || ("the counts do not add up to the rolls asked for".into(), Culprit::WholeRun);
+    Mismatch::check(Difference::between("rolls", counted, asked), engine, blame)
+}
+
+fn walk_sampled(walkers: &mut Walkers<'_>, span: &Span, control: &Control) -> Result<Tally> {
+    let budget = span.work() / SAMPLE_RATIO;
+    let (leaders, others) = span.split((budget / span.life()).max(SAMPLE_WALKERS) as u32);
+    let most_rolls = (budget / u64::from(leaders.count())).max(SHORTEST_SAMPLE_ROLLS);
+    // Where whole walkers are replayed, the very counts that are checked go into the result.
+    let whole = span.life() <= most_rolls;
+    let sample = if whole { leaders } else { Span { burn_in: 0, rolls: most_rolls, ..leaders } };
+
+    let (board, seed, aside) = (walkers.board, walkers.seed, control.uncounted());
+    let replay = || reference::walk(board, seed, &sample, &aside);
+    let mut walk = || -> Result<(Tally, Tally)> {
+        let found = walkers.walk(&sample, if whole { control } else { &aside })?;
+        Ok((found, walkers.walk(if whole { &others } else { span }, control)?))
+    };
+    let (walked, expected) = std::thread::scope(|scope| {
+        let beside = std::thread::Builder::new().spawn_scoped(scope, replay);
+        (walk(), beside.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(replay))
+    });
+    let (found, mut tally) = walked?;
+    compare(walkers, &sample, &found, &expected?, control)?;
+    if whole {
+        tally += &found;
+    }
+    Ok(tally)
+}
+
+fn replay(walkers: &Walkers<'_>, span: &Span, control: &Control) -> Result<Tally> {
+    walk_reference(walkers.board, walkers.seed, span, &walkers.engine.cpu, &control.uncounted())
+}
+
+/// Fails if the tallies differ, after halving `span` down to the first walker that shows it.
+pub fn compare(walkers: &mut Walkers<'_>, span: &Span, found: &Tally, expected: &Tally, control: &Control) -> Result<()> {
+    if found == expected {
+        return Ok(());
+    }
+    if span.count() > 1 {
+        let (front, back) = span.split(span.count() / 2);
+        for half in [front, back] {
+            let found = walkers.walk(&half, &control.uncounted())?;
+            let expected = replay(walkers, &half, control)?;
+            compare(walkers, &half, &found, &expected, control)?;
+        }
+    }
+
+    let groups = found.groups().zip(expected.groups()).enumerate();
+    let differences = groups.flat_map(|(group, (found, expected))| {
+        let in_group = if span.count() > 1 { format!(", group {group}") } else { String::new() };
+        walkers.board.squares.iter().enumerate().filter_map(move |(index, square)| {
+            let what = format_args!("square {index} ({}){in_group}", printable(&square.name));
+            Difference::between(what, found[index], expected[index])
+        })
+    });
+    let (first, last) = (span.walkers.start, span.walkers.end - 1);
+    let rolls = format!("{} after a burn-in of {}", plural(span.rolls, "roll"), with_commas(span.burn_in));
+    Mismatch::check(differences, walkers, || match span.count() {
+        1 => (format!("walker {first} differs from the reference over {rolls}"), Culprit::Walker(first)),
+        _ => {
+            let cause = "but not when run again in halves; the device may be unstable";
+            (format!("walkers {first} to {last} differed from the reference over {rolls}, {cause}"), Culprit::WholeRun)
+        }
+    })
+}

@@ -1,0 +1,69 @@
+//! Two results side by side.
+
+use serde::Serialize;
+
+use super::odds::{EXACT_TIE, Odds, SURE};
+use crate::document::Header;
+
+#[derive(Serialize)]
+pub struct Comparison {
+    #[serde(flatten)]
+    header: Header,
+    /// One job run twice must give the same bits; two jobs are only expected to differ.
+    pub same_job: bool,
+    pub identical: bool,
+    pub job_differences: Vec<String>,
+    pub squares: Vec<Change>,
+}
+
+#[derive(Serialize)]
+pub struct Change {
+    pub index: usize,
+    pub name: String,
+    pub count_a: Option<u64>,
+    pub count_b: Option<u64>,
+    pub probability_a: Option<f64>,
+    pub probability_b: Option<f64>,
+    pub change: Option<f64>,
+    pub std_error: Option<f64>,
+    pub differs: bool,
+    pub beyond_chance: bool,
+}
+
+impl Comparison {
+    pub fn new(a: &Odds, b: &Odds) -> Self {
+        let mut job_differences = a.job_differences(b);
+        if let (Some(a), Some(b), true) = (a.run.sample, b.run.sample, job_differences.is_empty()) {
+            let part = |sample: super::odds::Sample| (sample.size.share(sample.shard).start, sample.walkers_done);
+            job_differences.extend((part(a) != part(b)).then(|| "different shares of the walkers".into()));
+        }
+        let squares: Vec<Change> = (0..a.squares.len().max(b.squares.len())).map(|index| change(a, b, index)).collect();
+        let identical = squares.iter().all(|square| !square.differs);
+        Self { header: Header::new("compare"), same_job: job_differences.is_empty(), identical, job_differences, squares }
+    }
+}
+
+fn change(a: &Odds, b: &Odds, index: usize) -> Change {
+    let square = |odds: &Odds| odds.squares.get(index).cloned();
+    let [count_a, count_b] = [a, b].map(|odds| square(odds)?.count);
+    let [probability_a, probability_b] = [a, b].map(|odds| square(odds)?.probability);
+    let [error_a, error_b] = [a, b].map(|odds| odds.run.sample.map_or(Some(0.0), |_| square(odds)?.std_error));
+    let [by_group_a, by_group_b] =
+        [a, b].map(|odds| odds.groups.iter().map(|group| group.counts.get(index)).collect::<Vec<_>>());
+    let change = probability_a.zip(probability_b).map(|(a, b)| b - a);
+    // Runs that share a seed are correlated, usually positively, which makes this cautious.
+    let std_error = error_a.zip(error_b).map(|(a, b)| a.hypot(b));
+    let recorded_alike = (count_a, error_a, by_group_a) == (count_b, error_b, by_group_b);
+    Change {
+        index,
+        name: square(a).or(square(b)).map(|square| square.name).unwrap_or_default(),
+        count_a,
+        count_b,
+        probability_a,
+        probability_b,
+        change,
+        std_error,
+        differs: !recorded_alike || change.map_or(probability_a != probability_b, |change| change.abs() > EXACT_TIE),
+        beyond_chance: change.zip(std_error).is_some_and(|(change, error)| change.abs() > (SURE * error).max(EXACT_TIE)),
+    }
+}

@@ -1,0 +1,186 @@
+//! The rules as probabilities: from each state, the chance of each next one.
+
+use super::add_scaled;
+use crate::monopoly::board::{Action, Board};
+use crate::monopoly::rules::{JAIL_TRIES, Jail};
+
+/// States are numbered `streak * squares + square`, and then come those of a token held in jail, by tries left.
+pub struct Chain<'a> {
+    board: &'a Board,
+    squares: usize,
+    streaks: usize,
+    /// For each state, the states that can follow and their chances.
+    pub transitions: Vec<Vec<(usize, f64)>>,
+    /// Each total, whether it is a double, and its chance.
+    rolls: Vec<(usize, bool, f64)>,
+}
+
+impl<'a> Chain<'a> {
+    pub fn new(board: &'a Board) -> Self {
+        let mut chain = Self { board, squares: board.squares.len(), streaks: 2, transitions: Vec::new(), rolls: rolls(board) };
+        // Without a limit, all that matters of a streak is whether the turn goes on.
+        chain.streaks = chain.streak_limit().unwrap_or(2);
+        let endings = endings(board);
+        chain.transitions = (0..chain.states()).map(|state| chain.transitions_from(state, &endings)).collect();
+        chain
+    }
+
+    pub fn states(&self) -> usize {
+        self.free_states() + if self.holds_tokens() { JAIL_TRIES.into() } else { 0 }
+    }
+
+    fn free_states(&self) -> usize {
+        self.streaks * self.squares
+    }
+
+    fn holds_tokens(&self) -> bool {
+        self.board.jail.is_some() && self.board.rules.jail == Jail::Stay
+    }
+
+    fn streak_limit(&self) -> Option<usize> {
+        (self.board.jail.is_some() && self.board.rules.doubles > 0).then_some(self.board.rules.doubles.into())
+    }
+
+    /// Square, streak and tries left.
+    fn describe(&self, state: usize) -> (usize, usize, usize) {
+        match state.checked_sub(self.free_states()) {
+            None => (state % self.squares, state / self.squares, 0),
+            Some(held) => (self.board.jail.unwrap_or(0), 0, held + 1),
+        }
+    }
+
+    fn jailed(&self, streak: usize) -> usize {
+        let kept = if self.board.rules.jail_clears_doubles { 0 } else { streak };
+        if self.holds_tokens() { self.states() - 1 } else { kept * self.squares + self.board.jail.unwrap_or(0) }
+    }
+
+    /// Either the square that a roll arrives on and the streak then, or the state that it ends in without moving.
+    fn after_roll(&self, state: usize, total: usize, double: bool) -> Result<(usize, usize), usize> {
+        let (square, streak, tries) = self.describe(state);
+        let streak = if double && (tries == 0 || self.board.rules.freeing_double_counts) { streak + 1 } else { 0 };
+        if tries > 1 && !double {
+            Err(state - 1)
+        } else if Some(streak) == self.streak_limit() {
+            Err(self.jailed(0))
+        } else {
+            Ok(((square + total) % self.squares, streak.min(self.streaks - 1)))
+        }
+    }
+
+    fn transitions_from(&self, state: usize, endings: &[Vec<f64>]) -> Vec<(usize, f64)> {
+        let mut next = vec![0.0; self.states()];
+        for &(total, double, chance) in &self.rolls {
+            match self.after_roll(state, total, double) {
+                Ok((square, streak)) => {
+                    add_scaled(&mut next[streak * self.squares..][..self.squares], &endings[square], chance);
+                    next[self.jailed(streak)] += chance * endings[square][self.squares];
+                }
+                Err(stopped) => next[stopped] += chance,
+            }
+        }
+        next.into_iter().enumerate().filter(|&(_, chance)| chance > 0.0).collect()
+    }
+
+    /// The distribution one roll later.
+    pub fn step(&self, shares: &[f64]) -> Vec<f64> {
+        let mut next = vec![0.0; shares.len()];
+        // Shares that fade for ever would become subnormal numbers, which are very slow.
+        for (transitions, &share) in self.transitions.iter().zip(shares).filter(|&(_, &share)| share > 1e-200) {
+            transitions.iter().for_each(|&(state, chance)| next[state] += share * chance);
+        }
+        next
+    }
+
+    pub fn by_square(&self, shares: &[f64]) -> Vec<f64> {
+        let mut squares = vec![0.0; self.squares];
+        shares.iter().enumerate().for_each(|(state, share)| squares[self.describe(state).0] += share);
+        squares
+    }
+
+    /// Keeps the states that end a turn, scaled up to the same total.
+    pub fn turn_ends(&self, shares: &[f64]) -> Vec<f64> {
+        let ends = shares.iter().enumerate().map(|(state, &share)| if self.describe(state).1 == 0 { share } else { 0.0 });
+        let scale = shares.iter().sum::<f64>() / ends.clone().sum::<f64>();
+        ends.map(|share| share * scale).collect()
+    }
+
+    /// The states that a token can get to from square 0, in order.
+    pub fn reachable_states(&self) -> Vec<usize> {
+        let mut reached = vec![false; self.states()];
+        let mut waiting = vec![0];
+        while let Some(state) = waiting.pop() {
+            if !std::mem::replace(&mut reached[state], true) {
+                waiting.extend(self.transitions[state].iter().map(|&(next, _)| next).filter(|&next| !reached[next]));
+            }
+        }
+        (0..reached.len()).filter(|&state| reached[state]).collect()
+    }
+
+    /// For each square, whether a token can rest on it or pass through it by a roll or an action.
+    pub fn squares_reached(&self) -> Vec<bool> {
+        let (mut reached, mut arrivals) = (vec![false; self.squares], Vec::new());
+        for state in self.reachable_states() {
+            reached[self.describe(state).0] = true;
+            let moves = self.rolls.iter().filter_map(|&(total, double, _)| self.after_roll(state, total, double).ok());
+            arrivals.extend(moves.map(|(square, _)| square));
+        }
+        for _ in 0..self.board.rules.max_actions {
+            arrivals.sort_unstable();
+            arrivals.dedup();
+            arrivals.iter().for_each(|&square| reached[square] = true);
+            let onward = |&square: &usize| {
+                let actions = possible_actions(self.board, square).iter().flatten();
+                actions.filter_map(move |action| self.board.destination(square, action))
+            };
+            arrivals = arrivals.iter().flat_map(onward).collect();
+        }
+        reached
+    }
+}
+
+fn rolls(board: &Board) -> Vec<(usize, bool, f64)> {
+    let (dice, sides) = (board.rules.dice.count as usize, board.rules.dice.sides as usize);
+    let mut ways = vec![1.0];
+    for _ in 0..dice {
+        let mut with_another = vec![0.0; ways.len() + sides];
+        (1..=sides).for_each(|face| add_scaled(&mut with_another[face..], &ways, 1.0));
+        ways = with_another;
+    }
+    let all: f64 = ways.iter().sum();
+    let split = |(total, ways): (usize, f64)| {
+        let doubles = if dice > 1 && total % dice == 0 && ways > 0.0 { 1.0 } else { 0.0 };
+        [(total, false, (ways - doubles) / all), (total, true, doubles / all)]
+    };
+    ways.into_iter().enumerate().flat_map(split).filter(|&(.., chance)| chance > 0.0).collect()
+}
+
+/// What a square may do, each equally likely.
+fn possible_actions(board: &Board, square: usize) -> &[Option<Action>] {
+    match &board.squares[square].action {
+        Some(Action::Draw(deck)) => &board.decks[*deck].cards,
+        own => std::slice::from_ref(own),
+    }
+}
+
+/// For each square arrived on, the chance of resting on each square, and last that of being jailed.
+fn endings(board: &Board) -> Vec<Vec<f64>> {
+    let squares = board.squares.len();
+    let resting = |square: usize| (0..=squares).map(|other| f64::from(other == square)).collect();
+    let mut endings: Vec<Vec<f64>> = (0..squares).map(resting).collect();
+    for _ in 0..board.rules.max_actions {
+        let with_one_more_action = |square: usize| {
+            let (actions, mut ending) = (possible_actions(board, square), vec![0.0; squares + 1]);
+            let chance = 1.0 / actions.len() as f64;
+            for action in actions {
+                match action.as_ref().map(|action| board.destination(square, action)) {
+                    Some(Some(destination)) => add_scaled(&mut ending, &endings[destination], chance),
+                    Some(None) => ending[squares] += chance,
+                    None => ending[square] += chance,
+                }
+            }
+            ending
+        };
+        endings = (0..squares).map(with_one_more_action).collect();
+    }
+    endings
+}

@@ -1,0 +1,269 @@
+//! The result of a run, in the shape of its JSON.
+
+use serde::{Deserialize, Serialize};
+
+use super::board::Board;
+use super::exact::Solution;
+use super::job::{Job, MAX_ROLLS, Shard, Size};
+use super::rules::{DeckOrder, Rules};
+use super::tally::{GROUPS, Tally};
+use crate::document::Header;
+use crate::engine::{Check, Checked, EngineInfo};
+use crate::random::STREAM;
+use crate::text::with_commas;
+
+/// A gap counts as real when it exceeds this many of its standard errors.
+pub const SURE: f64 = 4.0;
+/// The standard errors on each side of a 95% interval: Student's t with 63 degrees of freedom, rounded up.
+pub const INTERVAL_95: f64 = 2.0;
+/// Solved probabilities that are this near are equal but for rounding.
+pub const EXACT_TIE: f64 = 1e-12;
+
+/// Where tokens end up on a board. It serialises to the JSON that the command line prints.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Odds {
+    #[serde(flatten)]
+    pub(crate) header: Header,
+    pub(crate) board: BoardInfo,
+    pub(crate) run: Run,
+    pub(crate) check: Checked,
+    pub(crate) modal: Option<String>,
+    pub(crate) modal_settled: bool,
+    pub(crate) squares: Vec<SquareOdds>,
+    pub(crate) groups: Vec<Group>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BoardInfo {
+    pub name: String,
+    pub fingerprint: String,
+    pub rules: Rules,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    #[serde(flatten)]
+    pub engine: EngineInfo,
+    /// Absent from a solved result.
+    #[serde(flatten)]
+    pub sample: Option<Sample>,
+    pub first: Option<u64>,
+    pub seconds: f64,
+    pub complete: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Sample {
+    pub stream: u32,
+    #[serde(flatten)]
+    pub size: Size,
+    pub precision: Option<f64>,
+    pub shard: Option<Shard>,
+    /// Walkers finish in order, so these are the first of the job or the shard.
+    pub walkers_done: u32,
+    pub rolls_done: u64,
+}
+
+/// One square's share of the rolls.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SquareOdds {
+    /// Its place on the board, from 0.
+    pub index: usize,
+    /// Its name in the board file.
+    pub name: String,
+    /// Its group in the board file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// The rolls that ended here; `None` if solved exactly.
+    pub count: Option<u64>,
+    /// The share of rolls that end here; `None` if no walker finished.
+    pub probability: Option<f64>,
+    /// `None` if solved exactly, or with fewer than two walkers.
+    pub std_error: Option<f64>,
+    /// The share of turns that end here; only if solved exactly.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end_of_turn: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    pub counts: Vec<u64>,
+}
+
+/// Two neighbours in the ranking that the run cannot tell apart.
+pub struct CloseCall {
+    pub squares: [usize; 2],
+    /// About how many rolls would part them, if they differ as much as they seem to.
+    pub rolls_needed: Option<f64>,
+}
+
+impl Odds {
+    pub(crate) const KIND: &str = "monopoly";
+
+    /// Every square, in board order.
+    pub fn squares(&self) -> &[SquareOdds] {
+        &self.squares
+    }
+
+    /// The indexes of the three likeliest squares, written together as in Project Euler 84.
+    pub fn modal(&self) -> Option<&str> {
+        self.modal.as_deref()
+    }
+
+    /// Whether the top three and their order are beyond chance.
+    pub fn modal_settled(&self) -> bool {
+        self.modal_settled
+    }
+
+    fn blank(board: &Board, run: Run, check: Check) -> Self {
+        let square = |(index, square): (usize, &super::board::Square)| SquareOdds {
+            index,
+            name: square.name.clone(),
+            group: square.group.clone(),
+            count: None,
+            probability: None,
+            std_error: None,
+            end_of_turn: None,
+        };
+        Self {
+            header: Header::new(Self::KIND),
+            board: BoardInfo { name: board.name.clone(), fingerprint: board.fingerprint(), rules: board.rules },
+            run,
+            check: check.into(),
+            modal: None,
+            modal_settled: false,
+            squares: board.squares.iter().enumerate().map(square).collect(),
+            groups: Vec::new(),
+        }
+    }
+
+    /// A job on which no walker has finished.
+    pub(crate) fn unstarted(job: &Job, check: Check) -> Self {
+        let (size, precision, shard) = (job.size, job.precision, job.shard);
+        let sample = Some(Sample { stream: STREAM, size, precision, shard, walkers_done: 0, rolls_done: 0 });
+        let run = Run { engine: EngineInfo::default(), sample, first: job.first, seconds: 0.0, complete: false };
+        let mut odds = Self::blank(&job.board, run, check);
+        odds.set_tally(&Tally::new(job.board.squares.len()));
+        odds
+    }
+
+    pub(crate) fn solved(board: &Board, solution: &Solution, first: Option<u64>, check: Check, seconds: f64) -> Self {
+        let run = Run { engine: EngineInfo::named("exact"), sample: None, first, seconds, complete: true };
+        let mut odds = Self::blank(board, run, check);
+        odds.board.rules.decks = DeckOrder::Random;
+        for square in &mut odds.squares {
+            square.probability = Some(solution.per_roll[square.index]);
+            square.end_of_turn = Some(solution.end_of_turn[square.index]);
+        }
+        odds.rank();
+        odds
+    }
+
+    pub(crate) fn set_tally(&mut self, tally: &Tally) {
+        for (index, square) in self.squares.iter_mut().enumerate() {
+            square.count = Some(tally.count(index));
+            square.probability = tally.probability(index);
+            square.std_error = tally.std_error(index);
+        }
+        self.groups = tally.groups().map(|counts| Group { counts: counts.to_vec() }).collect();
+        self.rank();
+    }
+
+    /// The counts by group; all zero if solved exactly.
+    pub(crate) fn tally(&self) -> Tally {
+        let mut tally = Tally::new(self.squares.len());
+        (0..).zip(&self.groups).for_each(|(index, group)| tally.group_of(index).copy_from_slice(&group.counts));
+        tally
+    }
+
+    fn rank(&mut self) {
+        let digits = if self.squares.len() > 100 { 3 } else { 2 };
+        let top = self.ranking().into_iter().take(3).map(|index| format!("{index:0digits$}"));
+        self.modal = self.squares[0].probability.map(|_| top.collect());
+        self.modal_settled = self.modal.is_some() && self.close_calls().is_empty();
+    }
+
+    pub(crate) fn share(&self, square: usize) -> f64 {
+        self.squares[square].probability.unwrap_or(0.0)
+    }
+
+    /// The squares from likeliest to least likely, ties to the lower index.
+    pub(crate) fn ranking(&self) -> Vec<usize> {
+        let tie = if self.run.sample.is_some() { 0.0 } else { EXACT_TIE };
+        let mut left: Vec<usize> = (0..self.squares.len()).collect();
+        let take_likeliest = || {
+            let most = left.iter().map(|&square| self.share(square)).reduce(f64::max)?;
+            Some(left.remove(left.iter().position(|&square| self.share(square) >= most - tie)?))
+        };
+        std::iter::from_fn(take_likeliest).collect()
+    }
+
+    /// Among the top four.
+    pub(crate) fn close_calls(&self) -> Vec<CloseCall> {
+        let (ranking, tally) = (self.ranking(), self.tally());
+        let judge = |pair: &[usize]| {
+            let (squares, gap) = ([pair[0], pair[1]], self.share(pair[0]) - self.share(pair[1]));
+            if self.run.sample.is_none() {
+                return (gap <= EXACT_TIE).then_some(CloseCall { squares, rolls_needed: None });
+            }
+            // The two squares' errors are correlated, so the gap gets a standard error of its own.
+            let margin = tally.std_error_of(|counts| counts[pair[0]] as f64 - counts[pair[1]] as f64).map(|error| SURE * error);
+            let rolls_needed = margin.filter(|_| gap > 0.0).map(|margin| tally.rolls() as f64 * (margin / gap).powi(2));
+            margin.is_none_or(|margin| gap <= margin).then_some(CloseCall { squares, rolls_needed })
+        };
+        ranking.windows(2).take(3).filter_map(judge).collect()
+    }
+
+    /// The settings that decide the counts, each as `name=value`, and those on which `other` differs.
+    pub(crate) fn job_differences(&self, other: &Self) -> Vec<String> {
+        let (ours, theirs) = (self.job_settings(), other.job_settings());
+        let differs = ours.into_iter().zip(theirs).filter(|(ours, theirs)| ours != theirs);
+        differs.map(|(ours, theirs)| format!("{ours} against {theirs}")).collect()
+    }
+
+    fn job_settings(&self) -> Vec<String> {
+        let first = self.run.first.map_or("the long run".into(), |rolls| format!("first={rolls}"));
+        let method = if self.run.sample.is_some() { "sampled" } else { "exact" };
+        let mut settings = vec![format!("board {}", self.board.fingerprint), format!("{} squares", self.squares.len())];
+        settings.extend(self.board.rules.settings());
+        settings.extend([first, method.into()]);
+        if let Some(Sample { stream, size, .. }) = self.run.sample {
+            settings.extend([
+                format!("stream={stream}"),
+                format!("seed={}", size.seed),
+                format!("walkers={}", with_commas(size.walkers.into())),
+                format!("rolls={}", with_commas(size.rolls)),
+                format!("burn-in={}", with_commas(size.burn_in)),
+            ]);
+        }
+        settings
+    }
+
+    /// What must hold of a result from a file before anything indexes into it or adds it up.
+    pub(crate) fn check_shape(&self) -> Result<(), &'static str> {
+        let squares = self.squares.len();
+        let ensure = |holds: bool, fault: &'static str| if holds { Ok(()) } else { Err(fault) };
+        ensure((2..=super::board::MAX_SQUARES).contains(&squares), "it has too few or too many squares")?;
+        ensure(self.squares.iter().enumerate().all(|(index, square)| square.index == index), "its squares are out of order")?;
+        let Some(Sample { size, shard, walkers_done, .. }) = self.run.sample else {
+            return ensure(self.run.engine.backend == "exact" && self.groups.is_empty(), "its run is not fully described");
+        };
+        ensure(size.walkers > 0 && size.rolls <= MAX_ROLLS && size.burn_in <= MAX_ROLLS, "its size is out of range")?;
+        ensure(shard.is_none_or(|shard| shard.is_valid()), "its shard is out of range")?;
+        ensure(walkers_done as usize <= size.share(shard).len(), "more walkers are done than it has")?;
+        let sound = |group: &Group| group.counts.len() == squares && group.counts.iter().all(|&count| count <= MAX_ROLLS);
+        ensure(self.groups.len() == GROUPS && self.groups.iter().all(sound), "its groups are malformed")
+    }
+
+    /// What must also hold before its counts go into another result.
+    pub(crate) fn check_counts(&self) -> Result<Sample, &'static str> {
+        let sample = self.run.sample.ok_or("it is solved exactly, and has no counts")?;
+        let (tally, start) = (self.tally(), sample.size.share(sample.shard).start);
+        let done = || sample.size.spans(start..start + sample.walkers_done);
+        let groups_add_up = (tally.groups().enumerate())
+            .all(|(group, counts)| counts.iter().sum::<u64>() == done().map(|span| span.group_rolls(group)).sum::<u64>());
+        let squares_add_up = self.squares.iter().all(|square| square.count == Some(tally.count(square.index)));
+        if groups_add_up && squares_add_up { Ok(sample) } else { Err("its counts do not add up") }
+    }
+}

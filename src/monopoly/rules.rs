@@ -1,0 +1,95 @@
+//! The house rules.
+
+use serde::{Deserialize, Serialize};
+
+use crate::random::Dice;
+use crate::text::{shortened, suggestion};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rules {
+    pub dice: Dice,
+    /// The streak of doubles that jails a token; 0 for no limit.
+    pub doubles: u8,
+    pub jail: Jail,
+    pub jail_clears_doubles: bool,
+    pub freeing_double_counts: bool,
+    pub max_actions: u8,
+    pub decks: DeckOrder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Jail {
+    Pay,
+    Stay,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeckOrder {
+    Shuffled = 0,
+    Fixed = 1,
+    Random = 2,
+}
+
+/// A held token leaves on this try, whatever it rolls.
+pub const JAIL_TRIES: u8 = 3;
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            dice: Dice { count: 2, sides: 6 },
+            doubles: 3,
+            jail: Jail::Pay,
+            jail_clears_doubles: true,
+            freeing_double_counts: false,
+            max_actions: 8,
+            decks: DeckOrder::Shuffled,
+        }
+    }
+}
+
+impl Rules {
+    pub const KEYS: [&str; 7] =
+        ["dice", "doubles", "jail", "jail_clears_doubles", "freeing_double_counts", "max_actions", "decks"];
+
+    /// Sets one rule from text, the same way for a board file and for the command line.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let key = key.trim().to_lowercase().replace('-', "_");
+        let value = value.trim().trim_matches(['"', '\'']).to_lowercase();
+        let wrong = |advice: String| format!("`{key}` cannot be `{}`: {advice}", shortened(&value, 40));
+        let choice = |choices: &[&str]| {
+            choices.iter().position(|&choice| choice == value).ok_or_else(|| wrong(suggestion(&value, choices)))
+        };
+        let flag = || choice(&["true", "false"]).map(|index| index == 0);
+        let number = |least: u8| {
+            let number = value.parse().ok().filter(|number| (least..=8).contains(number));
+            number.ok_or_else(|| wrong(format!("expected a number from {least} to 8")))
+        };
+        match key.as_str() {
+            "dice" => self.dice = value.parse().map_err(wrong)?,
+            "doubles" => self.doubles = number(0)?,
+            "jail" => self.jail = [Jail::Pay, Jail::Stay][choice(&["pay", "stay"])?],
+            "jail_clears_doubles" => self.jail_clears_doubles = flag()?,
+            "freeing_double_counts" => self.freeing_double_counts = flag()?,
+            "max_actions" => self.max_actions = number(1)?,
+            "decks" => {
+                let orders = [DeckOrder::Shuffled, DeckOrder::Fixed, DeckOrder::Random];
+                self.decks = orders[choice(&["shuffled", "fixed", "random"])?];
+            }
+            _ => return Err(format!("unknown rule `{}`: {}", shortened(&key, 40), suggestion(&key, &Self::KEYS))),
+        }
+        Ok(())
+    }
+
+    /// Every rule as `key=value`, in a form that [`Rules::set`] reads back.
+    pub fn settings(&self) -> [String; 7] {
+        let values = serde_json::json!(self);
+        Self::KEYS.map(|key| format!("{key}={}", values[key]).replace('"', ""))
+    }
+
+    /// The settings in which these rules differ from `other`.
+    pub fn changes_from(&self, other: &Self) -> Vec<String> {
+        self.settings().into_iter().zip(other.settings()).filter(|(ours, theirs)| ours != theirs).map(|(ours, _)| ours).collect()
+    }
+}

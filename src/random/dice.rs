@@ -1,0 +1,174 @@
+//! Dice: several exactly uniform rolls from each random word.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Generator, Purpose, Uniform, multiply_wide};
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Dice {
+    pub count: u32,
+    pub sides: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Roll {
+    pub total: u32,
+    pub double: bool,
+}
+
+impl Dice {
+    /// The ways that one roll can fall.
+    pub fn outcomes(self) -> u32 {
+        self.sides.pow(self.count)
+    }
+
+    /// The greatest total less the least.
+    pub fn spread(self) -> u32 {
+        self.count * (self.sides - 1)
+    }
+
+    /// As many as keep rejections under one word in 256.
+    pub fn rolls_per_word(self) -> u32 {
+        match self.outcomes() {
+            ..=64 => 4,
+            65..=4096 => 2,
+            _ => 1,
+        }
+    }
+
+    /// The ways that all the rolls in one word can fall.
+    pub fn per_word(self) -> Uniform {
+        Uniform::new(self.outcomes().pow(self.rolls_per_word()))
+    }
+
+    /// The roll that the digits of `outcome` show, in base `sides`.
+    pub fn roll_numbered(self, outcome: u32) -> Roll {
+        self.roll_of(|die| outcome / self.sides.pow(die) % self.sides)
+    }
+
+    /// Takes one roll off an accepted word. Read as a fraction in base `sides`, the word's digits are the faces.
+    #[inline(always)]
+    pub fn take_roll(self, word: &mut u32) -> Roll {
+        self.roll_of(|_| {
+            let (face, rest) = multiply_wide(*word, self.sides);
+            *word = rest;
+            face
+        })
+    }
+
+    #[inline(always)]
+    fn roll_of(self, mut face_from_zero: impl FnMut(u32) -> u32) -> Roll {
+        let first = face_from_zero(0);
+        let mut roll = Roll { total: self.count + first, double: self.count > 1 };
+        for die in 1..self.count {
+            let face = face_from_zero(die);
+            roll = Roll { total: roll.total + face, double: roll.double && face == first };
+        }
+        roll
+    }
+}
+
+impl FromStr for Dice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = || {
+            let (count, sides) = text.trim().split_once(['d', 'D'])?;
+            let count = if count.is_empty() { 1 } else { count.trim().parse().ok()? };
+            Some(Self { count, sides: sides.trim().parse().ok()? })
+        };
+        let within_limits = |dice: &Self| (1..=4).contains(&dice.count) && (2..=100).contains(&dice.sides);
+        parse().filter(within_limits).ok_or_else(|| "expected 1 to 4 dice of 2 to 100 sides, written like 2d6".into())
+    }
+}
+
+impl fmt::Display for Dice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}d{}", self.count, self.sides)
+    }
+}
+
+impl From<Dice> for String {
+    fn from(dice: Dice) -> Self {
+        dice.to_string()
+    }
+}
+
+impl TryFrom<String> for Dice {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+/// One walker's rolls, in order.
+pub struct Roller {
+    dice: Dice,
+    per_word: Uniform,
+    rolls_per_word: u32,
+    generator: Generator,
+    word: u32,
+    rolls_in_word: u32,
+}
+
+impl Roller {
+    pub fn new(dice: Dice, seed: u64, walker: u32) -> Self {
+        let generator = Generator::new(seed, walker, Purpose::Dice);
+        Self { dice, per_word: dice.per_word(), rolls_per_word: dice.rolls_per_word(), generator, word: 0, rolls_in_word: 0 }
+    }
+
+    #[inline(always)]
+    pub fn roll(&mut self) -> Roll {
+        if self.rolls_in_word == 0 {
+            self.word = self.generator.accepted_word(self.per_word);
+            self.rolls_in_word = self.rolls_per_word;
+        }
+        self.rolls_in_word -= 1;
+        self.dice.take_roll(&mut self.word)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first word whose product with `outcomes` reaches `outcome`.
+    fn first_word(uniform: Uniform, outcome: u32) -> u64 {
+        (u64::from(outcome) << 32).div_ceil(uniform.outcomes.into())
+    }
+
+    #[test]
+    fn all_four_billion_words_share_out_exactly_among_four_rolls_of_2d6() {
+        let dice = Dice { count: 2, sides: 6 };
+        let uniform = dice.per_word();
+        assert_eq!(uniform.outcomes, 36u32.pow(4));
+        for outcome in 0..uniform.outcomes {
+            let (first, last) = (first_word(uniform, outcome) as u32, (first_word(uniform, outcome + 1) - 1) as u32);
+            let accepted: u32 = (0..last - first + 1).map(|i| u32::from(uniform.accepts(first.wrapping_add(i)))).sum();
+            assert_eq!(accepted, 2557);
+            // The digits of a fraction are monotonic in it, so the two ends speak for every word between.
+            for mut word in [first, last] {
+                for place in [36 * 36 * 36, 36 * 36, 36, 1] {
+                    assert_eq!(dice.take_roll(&mut word), dice.roll_numbered(outcome / place % 36));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn every_kind_of_dice_gives_its_outcomes_equal_shares() {
+        for (count, sides) in (1..=4).flat_map(|count| (2..=100).map(move |sides| (count, sides))) {
+            let uniform = Dice { count, sides }.per_word();
+            let share = (1u64 << 32) / u64::from(uniform.outcomes);
+            for outcome in (0..uniform.outcomes).step_by(1 + uniform.outcomes as usize / 997) {
+                let (first, end) = (first_word(uniform, outcome), first_word(uniform, outcome + 1));
+                // The low half of the product only grows within an outcome, so just its first word can be rejected.
+                assert!(uniform.accepts(first as u32 + 1));
+                assert_eq!(end - first - u64::from(!uniform.accepts(first as u32)), share, "{count}d{sides}");
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Benchmark records, and two of them side by side.
+
+use super::{Cell, Report, Table, duration};
+use crate::bench::{BenchComparison, BenchRecord, Measurement};
+use crate::engine::EngineInfo;
+use crate::text::{plural, printable, rounded};
+
+const SOFTWARE_WARNING: &str = "A software adapter runs on the CPU: its figures are not a GPU's.\n";
+
+impl Report for BenchRecord {
+    fn text(&self) -> String {
+        document(self, "", Table::text)
+    }
+
+    fn csv(&self) -> Table {
+        let row = |result: &Measurement| {
+            let mut row = vec![Cell::text(&result.workload)];
+            row.extend(engine_cells(&result.engine));
+            row.push(Cell::text(&result.unit));
+            row.extend([result.median, result.min, result.max].map(Cell::number));
+            row.extend([result.ratio_to_reference, result.ratio_to_cpu, result.device_seconds].map(Cell::maybe));
+            row.extend([result.wall_seconds, result.startup_seconds, result.compile_seconds].map(Cell::number));
+            row
+        };
+        let figures = "median,min,max,ratio_to_reference,ratio_to_cpu,device_seconds,wall_seconds,startup_seconds,compile_seconds";
+        Table::new(&format!("workload,{ENGINE_COLUMNS},unit,{figures}"), self.results.iter().map(row))
+    }
+}
+
+pub fn markdown(record: &BenchRecord) -> String {
+    document(record, "### ", |table| format!("\n{}", table.markdown()))
+}
+
+fn document(record: &BenchRecord, heading_mark: &str, render: fn(&Table) -> String) -> String {
+    let (machine, versions) = (&record.machine, &record.versions);
+    let mut sections = vec![format!(
+        "dicewalk {} (wgpu {}) on {}, {}, {} {}\n",
+        versions.dicewalk,
+        versions.wgpu,
+        printable(machine.cpu.as_deref().unwrap_or("an unnamed CPU")),
+        plural(machine.threads as u64, "thread"),
+        machine.os,
+        machine.arch,
+    )];
+    for results in record.results.chunk_by(|a, b| a.engine == b.engine) {
+        let Measurement { engine, startup_seconds, .. } = &results[0];
+        let startup = if engine.adapter.is_some() { format!(", start-up {}", duration(*startup_seconds)) } else { String::new() };
+        let header = "workload,median,unit,spread,× reference,× cpu,compile,wall,device";
+        let table = render(&Table::new(header, results.iter().map(summary)));
+        sections.push(format!("{heading_mark}{}{startup}\n{table}", printable(&engine.to_string())));
+    }
+    sections.extend(record.failures.iter().map(|failure| format!("FAILED: {}\n", printable(failure))));
+    sections.push("Spread is (max − min) / median. Wall and device times are of one repeat. Every repeat was checked.\n".into());
+    if record.results.iter().any(|result| is_software(&result.engine)) {
+        sections.push(SOFTWARE_WARNING.into());
+    }
+    sections.join("\n")
+}
+
+fn summary(result: &Measurement) -> Vec<Cell> {
+    let spread = format!("{:.1}%", 100.0 * (result.max - result.min) / result.median);
+    let mut row = vec![Cell::text(&result.workload), Cell::number(rounded(result.median)), Cell::text(&result.unit), Cell::number(spread)];
+    row.extend([result.ratio_to_reference, result.ratio_to_cpu].map(|ratio| Cell::maybe(ratio.map(three_digits))));
+    let times = [Some(result.compile_seconds), Some(result.wall_seconds), result.device_seconds];
+    row.extend(times.map(|seconds| Cell::maybe(seconds.map(duration))));
+    row
+}
+
+fn three_digits(ratio: f64) -> String {
+    format!("{ratio:.*}", (2.0 - ratio.log10().floor()).clamp(0.0, 12.0) as usize)
+}
+
+fn is_software(engine: &EngineInfo) -> bool {
+    engine.adapter.as_ref().is_some_and(|adapter| adapter.software)
+}
+
+const ENGINE_COLUMNS: &str = "backend,adapter,api,pci,software,cpu_path";
+
+fn engine_cells(engine: &EngineInfo) -> [Cell; 6] {
+    let adapter = engine.adapter.clone();
+    let (name, api, pci) = adapter.map(|adapter| (adapter.name, adapter.api, adapter.pci.unwrap_or_default())).unwrap_or_default();
+    let path = engine.cpu_path.clone().unwrap_or_default();
+    [engine.backend.clone(), name, api, pci, is_software(engine).to_string(), path].map(Cell::Text)
+}
+
+impl Report for BenchComparison {
+    fn text(&self) -> String {
+        let mut sections = Vec::new();
+        for results in self.results.chunk_by(|a, b| a.engine == b.engine) {
+            let rows = results.iter().map(|result| {
+                let [old, new] = [result.old, result.new].map(|rate| Cell::number(rate.map_or("missing".into(), rounded)));
+                let (ratio, mark) = (Cell::maybe(result.ratio.map(three_digits)), if result.too_slow { "TOO SLOW" } else { "" });
+                [Cell::text(&result.workload), old, new, Cell::text(&result.unit), ratio, Cell::text(mark)]
+            });
+            let table = Table::new("workload,old,new,unit,new / old,", rows).text();
+            sections.push(format!("{}\n{table}", printable(&results[0].engine.to_string())));
+        }
+        let verdict = if self.passed { "passed: nothing" } else { "FAILED: something" };
+        sections.extend(self.fail_below.map(|floor| format!("{verdict} fell below {floor} of its old rate\n")));
+        sections.join("\n")
+    }
+
+    fn csv(&self) -> Table {
+        let rows = self.results.iter().map(|result| {
+            let mut row = vec![Cell::text(&result.workload)];
+            row.extend(engine_cells(&result.engine));
+            row.push(Cell::text(&result.unit));
+            row.extend([result.old, result.new, result.ratio].map(Cell::maybe));
+            row
+        });
+        Table::new(&format!("workload,{ENGINE_COLUMNS},unit,old,new,ratio"), rows)
+    }
+}

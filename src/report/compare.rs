@@ -1,0 +1,47 @@
+//! Two Monopoly results side by side.
+
+use super::{Cell, Report, Table};
+use crate::monopoly::compare::{Change, Comparison};
+use crate::monopoly::odds::SURE;
+use crate::text::{plural, with_commas};
+
+impl Report for Comparison {
+    fn text(&self) -> String {
+        let points = |share: Option<f64>| Cell::maybe(share.map(|share| format!("{:.5}", 100.0 * share)));
+        if !self.same_job {
+            let row = |square: &Change| {
+                let [a, b, error] = [square.probability_a, square.probability_b, square.std_error].map(points);
+                let change = Cell::maybe(square.change.map(|change| format!("{:+.5}", 100.0 * change)));
+                let mark = Cell::text(if square.beyond_chance { "*" } else { "" });
+                [Cell::number(square.index), Cell::text(&square.name), a, b, change, error, mark]
+            };
+            let table = Table::new("#,square,A (%),B (%),change,± std error,", self.squares.iter().map(row)).text();
+            let marked = plural(self.squares.iter().filter(|square| square.beyond_chance).count() as u64, "square");
+            let jobs = self.job_differences.join(", ");
+            return format!("Different jobs: {jobs}\n\n{table}\n{marked} changed beyond chance (*: over {SURE} standard errors)\n");
+        }
+        if self.identical {
+            return format!("identical: one job, and the same result on all {} squares\n", self.squares.len());
+        }
+        let differing: Vec<&Change> = self.squares.iter().filter(|square| square.differs).collect();
+        let row = |square: &&Change| {
+            let [count_a, count_b] = [square.count_a, square.count_b].map(|count| Cell::maybe(count.map(with_commas)));
+            let [a, b] = [square.probability_a, square.probability_b].map(points);
+            [Cell::number(square.index), Cell::text(&square.name), count_a, count_b, a, b]
+        };
+        let table = Table::new("#,square,count A,count B,A (%),B (%)", differing.iter().map(row)).text();
+        format!("One job, but the results differ on {}:\n\n{table}", plural(differing.len() as u64, "square"))
+    }
+
+    fn csv(&self) -> Table {
+        let row = |square: &Change| {
+            let mut row = vec![Cell::number(square.index), Cell::text(&square.name)];
+            row.extend([square.count_a, square.count_b].map(Cell::maybe));
+            row.extend([square.probability_a, square.probability_b, square.change, square.std_error].map(Cell::maybe));
+            row.extend([square.differs, square.beyond_chance].map(Cell::number));
+            row
+        };
+        let header = "index,name,count_a,count_b,probability_a,probability_b,change,std_error,differs,beyond_chance";
+        Table::new(header, self.squares.iter().map(row))
+    }
+}

@@ -1,0 +1,31 @@
+//! What the SVG drawings have in common.
+
+use svg::Document;
+use svg::node::element::{Rectangle, Text, Title};
+
+use crate::text::printable;
+
+pub const INK: &str = "#1c2430";
+
+/// A white page that reaches from `corner` over `size`.
+pub fn page(title: &str, corner: (f64, f64), size: (f64, f64)) -> Document {
+    let paper = Rectangle::new().set("x", corner.0).set("y", corner.1).set("width", size.0).set("height", size.1);
+    Document::new()
+        .set("viewBox", (corner.0, corner.1, size.0, size.1))
+        .set("width", size.0)
+        .set("height", size.1)
+        .set("font-family", "sans-serif")
+        .add(Title::new(printable(title)))
+        .add(paper.set("fill", "white"))
+}
+
+/// Text centred on a point.
+pub fn label(text: &str, (x, y): (f64, f64), size: f64) -> Text {
+    let text = Text::new(printable(text)).set("x", tidy(x)).set("y", tidy(y + 0.35 * size));
+    text.set("font-size", size).set("text-anchor", "middle").set("fill", INK)
+}
+
+/// Rounds a coordinate, to keep files small.
+pub fn tidy(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
+}

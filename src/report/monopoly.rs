@@ -1,0 +1,162 @@
+//! A board's odds, for people and for spreadsheets.
+
+use serde::Serialize;
+
+use super::{Cell, Report, Table, bar, duration};
+use crate::engine::Check;
+use crate::monopoly::odds::{CloseCall, Odds, SURE, Sample, SquareOdds};
+use crate::monopoly::rents::{ASSUMPTIONS, Rent};
+use crate::monopoly::rules::Rules;
+use crate::text::{plural, printable, rounded, shortened, with_commas};
+
+#[derive(Serialize)]
+pub struct OddsReport {
+    #[serde(flatten)]
+    pub odds: Odds,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rents: Option<Vec<Rent>>,
+}
+
+impl Report for OddsReport {
+    fn text(&self) -> String {
+        let odds = &self.odds;
+        let mut sections = vec![heading(odds) + "\n"];
+        if odds.modal.is_some() {
+            sections.extend([verdict(odds), squares(odds, odds.ranking().into_iter().take(4), false)]);
+            sections.push(squares(odds, 0..odds.squares.len(), true));
+            sections.extend(groups(odds));
+        }
+        sections.extend(self.rents.as_deref().filter(|rents| !rents.is_empty()).map(rents_text));
+        sections.push(provenance(odds));
+        sections.join("\n")
+    }
+
+    fn csv(&self) -> Table {
+        if let Some(rents) = &self.rents {
+            let row = |rent: &Rent| {
+                let (index, name, level) = (Cell::number(rent.index), Cell::text(&rent.name), Cell::text(&rent.level));
+                let earnings = (Cell::number(rent.rent_per_roll), Cell::maybe(rent.rolls_to_pay_back));
+                [index, name, level, Cell::maybe(rent.cost), Cell::number(rent.rent), earnings.0, earnings.1]
+            };
+            return Table::new("index,name,level,cost,rent,rent_per_roll,rolls_to_pay_back", rents.iter().map(row));
+        }
+        let row = |square: &SquareOdds| {
+            let SquareOdds { index, count, probability, std_error, end_of_turn, .. } = *square;
+            let (index, name) = (Cell::number(index), Cell::text(&square.name));
+            [index, name, Cell::maybe(count), Cell::maybe(probability), Cell::maybe(std_error), Cell::maybe(end_of_turn)]
+        };
+        Table::new("index,name,count,probability,std_error,end_of_turn", self.odds.squares.iter().map(row))
+    }
+}
+
+/// The board's name, its dice, and whichever rules are not the default.
+pub fn heading(odds: &Odds) -> String {
+    let rules = odds.board.rules;
+    let mut settings = vec![rules.dice.to_string()];
+    settings.extend(rules.changes_from(&Rules { dice: rules.dice, ..Rules::default() }));
+    settings.extend(odds.run.first.map(|rolls| format!("first {}", plural(rolls, "roll"))));
+    format!("{}: {}", shortened(&odds.board.name, 60), settings.join(", "))
+}
+
+fn verdict(odds: &Odds) -> String {
+    let name = |index: usize| format!("{index} ({})", shortened(&odds.squares[index].name, 30));
+    let doubt = |CloseCall { squares: [a, b], rolls_needed }: CloseCall| {
+        let why = match rolls_needed {
+            Some(rolls) => format!("are too close to call; about {} rolls would part them", rounded(rolls)),
+            None if odds.share(a) > odds.share(b) && odds.run.sample.is_some() => "cannot be told apart with one walker".into(),
+            None => "are tied".into(),
+        };
+        format!("  Squares {} and {} {why}.\n", name(a), name(b))
+    };
+    let state = match (odds.modal_settled, odds.run.sample) {
+        (false, _) => "not settled".into(),
+        (true, None) => "exact".into(),
+        (true, Some(_)) => format!("settled: each gap is over {SURE} standard errors"),
+    };
+    let doubts: String = odds.close_calls().into_iter().map(doubt).collect();
+    format!("Modal string: {} ({state})\n{doubts}", printable(odds.modal.as_deref().unwrap_or_default()))
+}
+
+/// Enough decimals of a percentage to show two digits of the largest error.
+fn decimals(odds: &Odds) -> usize {
+    let largest = odds.squares.iter().filter_map(|square| square.std_error).fold(0.0, f64::max);
+    if largest > 0.0 { (1.0 - (100.0 * largest).log10().floor()).clamp(2.0, 9.0) as usize } else { 6 }
+}
+
+fn percent(share: Option<f64>, decimals: usize) -> Cell {
+    Cell::maybe(share.map(|share| format!("{:.decimals$}%", 100.0 * share)))
+}
+
+fn squares(odds: &Odds, indexes: impl Iterator<Item = usize>, with_bars: bool) -> String {
+    let (most, decimals) = (odds.share(odds.ranking()[0]), decimals(odds));
+    let row = |index: usize| {
+        let square = &odds.squares[index];
+        let bar = if with_bars { bar(odds.share(index) / most, 24) } else { String::new() };
+        let [share, error, turn] = [square.probability, square.std_error, square.end_of_turn].map(|share| percent(share, decimals));
+        [Cell::number(index), Cell::text(shortened(&square.name, 28)), share, error, turn, Cell::text(bar)]
+    };
+    let header = format!("#,{},per roll,± std error,end of turn,", if with_bars { "square" } else { "likeliest" });
+    Table::new(&header, indexes.map(row)).text()
+}
+
+fn groups(odds: &Odds) -> Option<String> {
+    let mut groups: Vec<(&str, Vec<usize>)> = Vec::new();
+    for (index, name) in odds.squares.iter().filter_map(|square| Some((square.index, square.group.as_deref()?))) {
+        match groups.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, members)) => members.push(index),
+            None => groups.push((name, vec![index])),
+        }
+    }
+    let total = |members: &[usize]| members.iter().map(|&square| odds.share(square)).sum::<f64>();
+    groups.sort_by(|(_, a), (_, b)| total(b).total_cmp(&total(a)));
+    let (tally, decimals) = (odds.tally(), decimals(odds));
+    let row = |(name, members): &(&str, Vec<usize>)| {
+        let error = tally.std_error_of(|counts| members.iter().map(|&square| counts[square] as f64).sum());
+        [Cell::text(name), Cell::number(members.len()), percent(Some(total(members)), decimals), percent(error, decimals)]
+    };
+    (!groups.is_empty()).then(|| Table::new("group,squares,per roll,± std error", groups.iter().map(row)).text())
+}
+
+fn rents_text(rents: &[Rent]) -> String {
+    let row = |rent: &Rent| {
+        let payback = Cell::maybe(rent.rolls_to_pay_back.map(|rolls| with_commas(rolls.round() as u64)));
+        let (name, earned) = (Cell::text(shortened(&rent.name, 28)), Cell::number(format!("{:.3}", rent.rent_per_roll)));
+        [Cell::number(rent.index), name, Cell::text(&rent.level), Cell::maybe(rent.cost), Cell::number(rent.rent), earned, payback]
+    };
+    let table = Table::new("#,property,level,cost,rent,rent per roll,rolls to pay back", rents.iter().map(row));
+    format!("{}\nAssumptions:\n{ASSUMPTIONS}\n", table.text())
+}
+
+/// What ran where, how fast, and what was checked.
+fn provenance(odds: &Odds) -> String {
+    let run = &odds.run;
+    let Some(Sample { stream, size, precision, shard, walkers_done, rolls_done }) = run.sample else {
+        let checked = if odds.check.mode == Check::Off { "off" } else { "passed; the solution fits the chain" };
+        return format!("Solved: the Markov chain, with independent card draws, in {}\nCheck:  {checked}\n", duration(run.seconds));
+    };
+    let mut lines = Vec::new();
+    if !run.complete {
+        let walkers = size.share(shard).len() as u64;
+        lines.push(format!("INCOMPLETE: stopped after {} of {}", with_commas(walkers_done.into()), plural(walkers, "walker")));
+    }
+    let part = shard.map(|shard| format!("shard {shard}, ")).unwrap_or_default();
+    let (rolls, walkers) = (plural(rolls_done, "roll"), plural(walkers_done.into(), "walker"));
+    lines.push(format!("Job:    {part}{rolls}, {walkers}, burn-in {}, seed {}, stream {stream}", with_commas(size.burn_in), size.seed));
+    if let Some(points) = precision.filter(|_| run.complete) {
+        lines.push(format!("Repeat: --rolls {} --walkers {} (for ±{points} points at 95%)", size.rolls, size.walkers));
+    }
+    lines.push(format!("Engine: {}", printable(&run.engine.to_string())));
+    if rolls_done > 0 && run.seconds > 0.0 {
+        lines.push(format!("Speed:  {} counted rolls a second ({})", rounded(rolls_done as f64 / run.seconds), duration(run.seconds)));
+    }
+    lines.push(format!("Check:  {}\n", check_text(odds.check.mode)));
+    lines.join("\n")
+}
+
+pub fn check_text(check: Check) -> &'static str {
+    match check {
+        Check::Off => "off; nothing was replayed on the reference",
+        Check::Sample => "passed; a sample of the work was replayed on the reference",
+        Check::Full => "passed; all of the work was replayed on the reference",
+    }
+}

@@ -1,0 +1,70 @@
+//! Text as people write it, and as it is safe to show. Knows no game.
+
+mod decode;
+mod number;
+
+use std::fmt::Display;
+
+pub use decode::{LEGACY_ENCODING, decoded, open, read_file};
+pub use number::{parse_count, parse_duration, plural, rounded, with_commas};
+
+/// Replaces characters that a terminal or an XML parser would act on with visible escapes.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders_text = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || reorders_text || matches!(c, '\u{fffe}' | '\u{ffff}') {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// The start of `text`, printable and at most `columns` wide.
+pub fn shortened(text: &str, columns: usize) -> String {
+    use unicode_width::UnicodeWidthStr;
+    // Marks that take no room could otherwise make one short name arbitrarily long.
+    let mut shown = printable(&text.chars().take(4 * columns).collect::<String>());
+    if shown.width() > columns {
+        while shown.width() >= columns {
+            shown.pop();
+        }
+        shown.push('…');
+    }
+    shown
+}
+
+pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// The word that selects `value` on the command line.
+pub fn name_of(value: &impl clap::ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+/// The choice that `typed` is most likely a slip for.
+pub fn near_miss<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let fold = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
+    let typed = fold(typed);
+    let slips = choices.into_iter().map(|choice| (strsim::osa_distance(&typed, &fold(choice)), choice));
+    let (slips, nearest) = slips.min_by_key(|&(slips, _)| slips)?;
+    (slips <= (typed.chars().count() / 3).max(1)).then_some(nearest)
+}
+
+/// Advice for a word that is not among `choices`.
+pub fn suggestion(typed: &str, choices: &[&str]) -> String {
+    match near_miss(typed, choices.iter().copied()) {
+        Some(choice) => format!("did you mean `{}`?", shortened(choice, 60)),
+        None if choices.is_empty() => "there are none".into(),
+        None => format!("expected one of: {}", shortened(&choices.join(", "), 160)),
+    }
+}
+
+/// The 64-bit FNV-1a hash in hexadecimal: enough to notice an accident, and the same in every release.
+pub fn digest(text: &str) -> String {
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, mix))
+}

@@ -1,0 +1,79 @@
+//! Checking answers against the reference.
+
+use super::cpu::frontier;
+use super::puzzle::{Detail, YutAnswer, YutRules, line_text, score_text};
+use super::reference;
+use crate::engine::{Check, Engine};
+use crate::error::{Culprit, Difference, Mismatch, Result};
+use crate::text::join;
+
+/// The name of the subtree that no move leads to. Others are named by the pieces moved, as in `1-1-2`.
+pub const WHOLE_TREE: &str = "root";
+
+/// The sampled search starts this many rolls from the end: a few hundred games.
+const LATE_ROLLS: usize = 4;
+
+/// Checks an answer that has its line, as thoroughly as the engine's options say.
+pub fn answer(engine: &Engine, rules: YutRules, rolls: &[u8], found: &YutAnswer) -> Result<()> {
+    let differences = match (engine.check, found.best) {
+        (Check::Off, _) => Vec::new(),
+        (Check::Full, _) => differences(found, &reference::search(rules, rolls, &[])),
+        (Check::Sample, Some(_)) => {
+            let late = &found.line[..found.line.len().min(rolls.len()).saturating_sub(LATE_ROLLS)];
+            differences(&YutAnswer { games: None, ..found.clone() }, &reference::search(rules, rolls, late))
+        }
+        (Check::Sample, None) => dead_end_differences(rules, rolls),
+    };
+    Mismatch::check(differences, engine, || blame(rules, rolls, None, found))
+}
+
+/// Checks one answer against another that has passed its own check. Either may lack its line.
+pub fn agreement(engine: &Engine, rules: YutRules, rolls: &[u8], found: &YutAnswer, expected: &YutAnswer) -> Result<()> {
+    let [found, expected] = [found, expected].map(|answer| YutAnswer { line: Vec::new(), ..*answer });
+    Mismatch::check(differences(&found, &expected), engine, || blame(rules, rolls, None, &found))
+}
+
+/// An unplayable list has no best line, so the one that gets furthest is searched from instead.
+fn dead_end_differences(rules: YutRules, rolls: &[u8]) -> Vec<Difference> {
+    let line = frontier::furthest(rules, rolls, Detail::Line).line;
+    let late = &line[..line.len().saturating_sub(LATE_ROLLS)];
+    let beyond = reference::search(rules, &rolls[..rolls.len().min(line.len() + 1)], late);
+    let legal = reference::replay(rules, rolls, &line).len();
+    let best = Difference::between("best", score_text(None), score_text(beyond.best));
+    best.into_iter().chain(Difference::between("rolls that can be played", line.len(), legal)).collect()
+}
+
+/// Checks the games that begin with `prefix`, in full.
+pub fn subtree(engine: &Engine, rules: YutRules, rolls: &[u8], prefix: &[u8], found: &YutAnswer) -> Result<()> {
+    let differences = differences(found, &reference::search(rules, rolls, prefix));
+    Mismatch::check(differences, engine, || blame(rules, rolls, Some(prefix), found))
+}
+
+fn blame(rules: YutRules, rolls: &[u8], subtree: Option<&[u8]>, found: &YutAnswer) -> (String, Culprit) {
+    let mut arguments: Vec<String> = rolls.iter().map(u8::to_string).collect();
+    arguments.extend(["--pieces".into(), rules.pieces.to_string()]);
+    arguments.extend(rules.finished_may_pass.then(|| "--finished-may-pass".into()));
+    arguments.extend(found.games.map(|_| "--count".into()));
+    if rules.searchable(rolls.len()) {
+        arguments.extend(["--check".into(), "full".into()]);
+    }
+    let mut subject = format!("puzzle {}", join(rolls, " "));
+    if let Some(prefix) = subtree {
+        let name = if prefix.is_empty() { WHOLE_TREE.into() } else { line_text(prefix, "-") };
+        subject += &format!(", subtree {name},");
+        arguments.extend(["--subtree".into(), name]);
+    }
+    (subject + " differs from the reference", Culprit::Puzzle(arguments))
+}
+
+fn differences(found: &YutAnswer, expected: &YutAnswer) -> Vec<Difference> {
+    let games = found.games.zip(expected.games);
+    let lines_differ = (found.line != expected.line).then(|| [found, expected].map(|answer| line_text(&answer.line, " ")));
+    let differences = [
+        Difference::between("best", score_text(found.best), score_text(expected.best)),
+        lines_differ.and_then(|[found, expected]| Difference::between("line", found, expected)),
+        games.and_then(|(found, expected)| Difference::between("games", found.all, expected.all)),
+        games.and_then(|(found, expected)| Difference::between("best games", found.best, expected.best)),
+    ];
+    differences.into_iter().flatten().collect()
+}

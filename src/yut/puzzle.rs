@@ -1,0 +1,116 @@
+//! The question, and the answer.
+
+use std::cmp::Ordering;
+
+use crate::error::{Result, refuse};
+
+pub const MAX_ROLLS: usize = 128;
+pub const MAX_PIECES: usize = 6;
+/// With six pieces, any more could overflow 64 bits.
+const MAX_COUNTED_ROLLS: usize = 24;
+
+/// The variable rules of dice yut.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct YutRules {
+    /// From 1 to 6; 4 by default.
+    pub pieces: u8,
+    /// Lets a finished piece use up a roll, as many public solutions wrongly do.
+    pub finished_may_pass: bool,
+}
+
+impl Default for YutRules {
+    fn default() -> Self {
+        Self { pieces: 4, finished_may_pass: false }
+    }
+}
+
+impl YutRules {
+    /// Whether a search of every game can finish: pieces^rolls is at most 4^16.
+    pub(crate) fn searchable(&self, rolls: usize) -> bool {
+        u64::from(self.pieces).checked_pow(rolls as u32).is_some_and(|games| games <= 1 << 32)
+    }
+}
+
+/// How much an answer holds. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord)]
+pub enum Detail {
+    Score,
+    Line,
+    Games,
+}
+
+pub fn validate(rolls: &[u8], detail: Detail) -> Result<()> {
+    if let Some(roll) = rolls.iter().find(|roll| !(1..=5).contains(*roll)) {
+        refuse!("a roll is from 1 to 5, not {roll}");
+    }
+    match rolls.len() {
+        0 => refuse!("there are no rolls; give some, such as: dicewalk yut 1 2 3 4 1 2 3 4 1 2"),
+        length if length > MAX_ROLLS => refuse!("a puzzle has at most {MAX_ROLLS} rolls"),
+        length if length > MAX_COUNTED_ROLLS && detail == Detail::Games => {
+            refuse!("--count takes at most {MAX_COUNTED_ROLLS} rolls, and there are {length}")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The best that can be done with a list of rolls.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct YutAnswer {
+    /// The best score; `None` if the rolls cannot all be played.
+    pub best: Option<u32>,
+    /// The piece that each roll moves, numbered from 0. Of equally good lines, this is the first in order.
+    pub line: Vec<u8>,
+    pub(crate) games: Option<Games>,
+}
+
+/// Numbers of legal games, with the pieces told apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Games {
+    pub all: u64,
+    pub best: u64,
+}
+
+impl Games {
+    pub fn times(self, copies: u64) -> Self {
+        Self { all: self.all * copies, best: self.best * copies }
+    }
+
+    /// These games and `others` together, given how the best of these compares with the best of those.
+    pub fn joined(self, comparison: Ordering, others: Self) -> Self {
+        let best = match comparison {
+            Ordering::Greater => self.best,
+            Ordering::Equal => self.best + others.best,
+            Ordering::Less => others.best,
+        };
+        Self { all: self.all + others.all, best }
+    }
+}
+
+impl YutAnswer {
+    pub(crate) fn unplayable(detail: Detail) -> Self {
+        Self { games: (detail == Detail::Games).then(Games::default), ..Self::default() }
+    }
+
+    /// Takes in the answer for other games of the same puzzle, as if it stood `copies` times.
+    pub(crate) fn absorb(&mut self, other: &Self, copies: u64) {
+        if let (Some(games), Some(more)) = (&mut self.games, other.games) {
+            *games = games.joined(self.best.cmp(&other.best), more.times(copies));
+        }
+        if other.best > self.best || (other.best == self.best && other.line < self.line) {
+            self.best = other.best;
+            self.line.clone_from(&other.line);
+        }
+    }
+}
+
+/// A score as the judge's output has it.
+pub fn score_text(best: Option<u32>) -> String {
+    best.map_or_else(|| "none".into(), |best| best.to_string())
+}
+
+/// A line with its pieces numbered from 1, as users see them.
+pub fn line_text(line: &[u8], separator: &str) -> String {
+    crate::text::join(line.iter().map(|piece| piece + 1), separator)
+}

@@ -1,0 +1,116 @@
+//! The engines behind one call: puzzles in, checked answers out.
+
+use super::gpu::{self, GpuSearch, Subtree};
+use super::puzzle::{self, Detail, MAX_PIECES, YutAnswer, YutRules};
+use super::{check, cpu, reference};
+use crate::engine::{Check, Engine, Processor};
+use crate::error::{Result, refuse};
+
+/// A sample checks the first puzzle of every this many, which are also what a thread takes at a time.
+const SAMPLE_STRIDE: usize = 128;
+
+pub struct Solver {
+    pub engine: Engine,
+    pub rules: YutRules,
+    pub detail: Detail,
+    gpu: Option<GpuSearch>,
+}
+
+impl Solver {
+    pub fn new(engine: &Engine, rules: YutRules, detail: Detail) -> Result<Self> {
+        if !(1..=MAX_PIECES).contains(&rules.pieces.into()) {
+            refuse!("there must be 1 to {MAX_PIECES} pieces");
+        }
+        let gpu = engine.gpu().map(|gpu| GpuSearch::new(gpu, rules, detail == Detail::Games)).transpose()?;
+        Ok(Self { engine: engine.clone(), rules, detail, gpu })
+    }
+
+    /// Refuses a puzzle that is past the limits of the game, the engine or the check.
+    pub fn admit(&self, rolls: &[u8]) -> Result<()> {
+        puzzle::validate(rolls, self.detail)?;
+        let (searcher, remedy) = match (&self.engine.processor, self.engine.check) {
+            (Processor::Gpu(_), _) => ("--backend gpu", "--backend cpu"),
+            (Processor::Reference, _) => ("--backend reference", "--backend cpu"),
+            (Processor::Cpu, Check::Full) => ("--check full", "--check sample"),
+            (Processor::Cpu, _) => return Ok(()),
+        };
+        if !self.rules.searchable(rolls.len()) {
+            let (pieces, rolls) = (self.rules.pieces, rolls.len());
+            refuse!("{searcher} searches every game, and could not finish {pieces}^{rolls} (the limit is 4^16); use {remedy}");
+        }
+        Ok(())
+    }
+
+    /// Solves puzzles that have been admitted, keeping their order.
+    pub fn solve(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
+        let searched = self.search_on_gpu(puzzles)?;
+        let (engine, rules) = (&self.engine, self.rules);
+        let solve_one = |index: usize| {
+            let rolls = &puzzles[index];
+            let checked = engine.check == Check::Full || index.is_multiple_of(SAMPLE_STRIDE);
+            let mut answer = match &engine.processor {
+                Processor::Gpu(_) => searched[index].clone(),
+                Processor::Reference => reference::search(rules, rolls, &[]),
+                Processor::Cpu => cpu::solve(rules, rolls, if checked { self.detail.max(Detail::Line) } else { self.detail }),
+            };
+            answer.games = answer.games.filter(|_| self.detail == Detail::Games);
+            if engine.inject_fault && index == 0 {
+                corrupt(&mut answer);
+            }
+            if checked {
+                check::answer(engine, rules, rolls, &answer)?;
+            }
+            Ok(answer)
+        };
+        let indexes: Vec<usize> = (0..puzzles.len()).collect();
+        engine.cpu.map(&indexes, |&index| solve_one(index)).into_iter().collect()
+    }
+
+    /// Nothing on other engines.
+    fn search_on_gpu(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
+        if self.gpu.is_none() {
+            return Ok(Vec::new());
+        }
+        let mut answers = vec![YutAnswer::unplayable(self.detail); puzzles.len()];
+        let mut subtrees = gpu::split(self.rules, puzzles, self.detail).peekable();
+        while subtrees.peek().is_some() {
+            let flight: Vec<Subtree> = subtrees.by_ref().take(gpu::FLIGHT).collect();
+            for (subtree, answer) in flight.iter().zip(self.search_subtrees(puzzles, &flight)?) {
+                answers[subtree.puzzle].absorb(&answer, subtree.copies);
+            }
+        }
+        Ok(answers)
+    }
+
+    /// Searches one subtree on the GPU and checks it, to repeat a mismatch.
+    pub fn solve_subtree(&mut self, rolls: &[u8], prefix: &[u8]) -> Result<YutAnswer> {
+        let subtree = Subtree::after(self.rules, rolls, prefix)?;
+        Ok(self.search_subtrees(&[rolls.into()], &[subtree])?.swap_remove(0))
+    }
+
+    fn search_subtrees(&mut self, puzzles: &[Vec<u8>], subtrees: &[Subtree]) -> Result<Vec<YutAnswer>> {
+        let Some(gpu) = &mut self.gpu else { refuse!("only the gpu engine searches by subtree") };
+        let outcomes = gpu.search(puzzles, subtrees)?;
+        let counting = self.detail == Detail::Games;
+        let answer = |(subtree, outcome): (&Subtree, &gpu::Outcome)| outcome.answer(subtree, &puzzles[subtree.puzzle], counting);
+        let mut answers: Vec<YutAnswer> = subtrees.iter().zip(&outcomes).map(answer).collect();
+        if self.engine.inject_fault {
+            corrupt(&mut answers[0]);
+        }
+        let checked = match self.engine.check {
+            Check::Off => 0,
+            Check::Sample => 1,
+            Check::Full => subtrees.len(),
+        };
+        let pairs: Vec<(&Subtree, &YutAnswer)> = subtrees.iter().zip(&answers).take(checked).collect();
+        let check = |(subtree, answer): &(&Subtree, &YutAnswer)| {
+            check::subtree(&self.engine, self.rules, &puzzles[subtree.puzzle], &subtree.prefix, answer)
+        };
+        self.engine.cpu.map(&pairs, check).into_iter().collect::<Result<()>>()?;
+        Ok(answers)
+    }
+}
+
+fn corrupt(answer: &mut YutAnswer) {
+    answer.best = Some(answer.best.unwrap_or(0) + 1);
+}
