@@ -2,7 +2,7 @@
 //
 // The rules are all in a table that the host compiles (see table.rs). A walker's square, streak and tries in jail are
 // one number, its state, and a roll is one look-up. A result of STATES or more means "draw a card": it is the start
-// of a row that has a result for each card.
+// of a row that has a result for each card, and is aligned so that `|` can add the card to it.
 
 override SQUARES: u32;
 override DICE: u32;
@@ -174,22 +174,24 @@ fn draw(row: u32) -> u32 {
         return dealt[dealt_at(of_deck(row, first_cards()) + top)];
     }
     // The odd cards become the even ones, and the drawn card goes under whichever half ends the deck.
-    let card = top & 15u;
-    let under = vec4(card) << ((sizes - 1u) / 2u * 4u);
+    let under = vec4(top << 28u) >> (28u - (sizes - 1u) / 2u * 4u);
     let ends_odd = sizes % 2u == vec4(0u);
     walker.evens = select(walker.evens, walker.odds | select(under, vec4(0u), ends_odd), is_deck);
     walker.odds = select(walker.odds, vec4(top >> 4u) | select(vec4(0u), under, ends_odd), is_deck);
-    return card;
+    return top & 15u;
 }
 
 fn play(landing: u32) {
     var state = look_up(walker.state + landing);
     if DECKS > 0u && state >= STATES {
-        // The first card stands outside the loop, which is seldom entered and costs wgpu's loop counter.
-        state = look_up(state + draw(state));
+        // On a GPU the first card stands outside the loop, which is then seldom entered. A software adapter runs a
+        // loop's body whether or not any lane enters it, so there the loop may as well draw the first card too.
+        if TABLE_HOME != IN_UNIFORM || !CHAINS_CARDS {
+            state = look_up(state | draw(state));
+        }
         if CHAINS_CARDS && state >= STATES {
             loop {
-                state = look_up(state + draw(state));
+                state = look_up(state | draw(state));
                 if state < STATES {
                     break;
                 }
@@ -215,9 +217,13 @@ fn play_two(word: ptr<function, u32>) {
 
 fn play_word(dice: ptr<function, Generator>) {
     var word = accepted_word(dice, new_uniform(WORD_OUTCOMES));
-    if ROLLS_PER_WORD == 4u {
+    if ROLLS_PER_WORD >= 4u {
         play_two(&word);
         play_two(&word);
+        if ROLLS_PER_WORD == 8u {
+            play_two(&word);
+            play_two(&word);
+        }
     } else {
         play(take_landing(&word));
         if ROLLS_PER_WORD == 2u {
@@ -254,7 +260,13 @@ fn walk(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
         walker = walkers[slot];
         var dice = walker.dice;
         play_part_of_word(&dice, dispatch.head_start, dispatch.head_end);
-        for (var word = 0u; word < dispatch.words; word++) {
+        // On a GPU a turn of a loop costs a dozen instructions, mostly for wgpu's guard against endless ones.
+        var words = dispatch.words;
+        for (; TABLE_HOME != IN_UNIFORM && ROLLS_PER_WORD <= 4u && words > 1u; words -= 2u) {
+            play_word(&dice);
+            play_word(&dice);
+        }
+        for (; words > 0u; words--) {
             play_word(&dice);
         }
         play_part_of_word(&dice, 0u, dispatch.tail);

@@ -53,27 +53,38 @@ fn new_generator(seed: vec2<u32>, walker: u32, purpose: u32) -> Generator {
     return philox(vec4(walker, purpose, 0u, 0u), seed);
 }
 
+fn peek_word(s: Generator) -> u32 {
+    return rotate_left(s.x + s.w, 7u) + s.x;
+}
+
 fn next_word(generator: ptr<function, Generator>) -> u32 {
     let s = *generator;
     *generator = vec4(s.x ^ s.y ^ s.w, s.x ^ s.y ^ s.z, s.x ^ s.z ^ (s.y << 9u), rotate_left(s.y ^ s.w, 11u));
-    return rotate_left(s.x + s.w, 7u) + s.x;
+    return peek_word(s);
 }
 
 fn new_uniform(outcomes: u32) -> Uniform {
     return Uniform(outcomes, (~outcomes + 1u) % outcomes);
 }
 
+fn rejects(among: Uniform, word: u32) -> bool {
+    return word * among.outcomes < among.surplus;
+}
+
 fn accepted_word(generator: ptr<function, Generator>, among: Uniform) -> u32 {
-    var word = next_word(generator);
-    // The first try stands outside the loop, so that the usual case pays nothing for wgpu's loop counter.
-    if word * among.outcomes < among.surplus {
+    // Rejected words are skipped in a branch of their own, before the step that every lane takes. That way the usual case
+    // pays nothing for wgpu's guard against endless loops, and nothing for moving the state between registers.
+    var word = peek_word(*generator);
+    if rejects(among, word) {
         loop {
-            word = next_word(generator);
-            if word * among.outcomes >= among.surplus {
+            next_word(generator);
+            word = peek_word(*generator);
+            if !rejects(among, word) {
                 break;
             }
         }
     }
+    next_word(generator);
     return word;
 }
 

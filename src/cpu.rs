@@ -25,17 +25,23 @@ macro_rules! vectorize {
         let level = fearless_simd::Level::new();
         match $path {
             #[cfg(target_arch = "x86_64")]
-            $crate::cpu::CpuPath::Avx2 if let Some($simd) = level.as_avx2() => {
-                fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
-            }
+            $crate::cpu::CpuPath::Avx2 if let Some($simd) = level.as_avx2() => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(target_arch = "x86_64")]
-            $crate::cpu::CpuPath::Sse42 if let Some($simd) = level.as_sse4_2() => {
-                fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
-            }
+            $crate::cpu::CpuPath::Sse42 if let Some($simd) = level.as_sse4_2() => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(target_arch = "aarch64")]
-            $crate::cpu::CpuPath::Neon if let Some($simd) = level.as_neon() => {
-                fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
-            }
+            $crate::cpu::CpuPath::Neon if let Some($simd) = level.as_neon() => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             _ => $portable,
         }
     }};

@@ -44,7 +44,11 @@ impl Document {
 
     pub fn parse<T: DeserializeOwned>(&self, kind: &str) -> Result<T> {
         if self.kind != kind {
-            refuse!("{} is of kind `{}`, where `{kind}` is needed", self.path.display(), text::shortened(&self.kind, 40));
+            refuse!(
+                "{} is of kind `{}`, where `{kind}` is needed",
+                self.path.display(),
+                text::shortened(&self.kind, 40)
+            );
         }
         serde_json::from_str(&self.json).map_err(|cause| self.damaged(cause))
     }

@@ -7,7 +7,6 @@
 //! Neither prints anything. A result that fails its check comes back as [`Error::Mismatch`], never as an answer.
 
 #![deny(unsafe_code)]
-#![warn(missing_docs)]
 
 mod bench;
 mod cli;
@@ -37,4 +36,16 @@ pub use yut::yut_answer;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::run_command_line;
+    pub use crate::control::Control;
+    pub use crate::cpu::{Cpu, CpuPath};
+    pub use crate::engine::{Engine, Processor};
+    pub use crate::gpu::{Gpu, Shader, adapters};
+    pub use crate::monopoly::gpu::{Home, shader as monopoly_shader};
+    pub use crate::monopoly::tally::Span;
+    pub use crate::monopoly::walkers::Walkers;
+    pub use crate::random::{Dice, Generator, Purpose, Roller};
+    pub use crate::yut::gpu::{GpuSearch, STEPS_PER_ROUND, Subtree, shader as yut_shader, split};
+    pub use crate::yut::puzzle::Detail;
+    pub use crate::yut::solver::Solver;
+    pub use crate::yut::trials::random_puzzles;
 }

@@ -95,7 +95,8 @@ impl Timer<'_> {
             compile_seconds,
             wall_seconds: wall_seconds / repeats,
             device_seconds: after.device_seconds.map(|total| (total - before.device_seconds.unwrap_or(0.0)) / repeats),
-            host_seconds_per_dispatch: (dispatches > 0).then(|| (after.host_seconds - before.host_seconds) / dispatches as f64),
+            host_seconds_per_dispatch: (dispatches > 0)
+                .then(|| (after.host_seconds - before.host_seconds) / dispatches as f64),
             ..Measurement::default()
         })
     }

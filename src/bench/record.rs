@@ -141,9 +141,13 @@ impl BenchComparison {
             let Measurement { workload, engine, unit, .. } = result.clone();
             RateChange { workload, engine, unit, old, new, ratio, too_slow }
         };
-        let current = new.results.iter().map(|result| change(result, old.counterpart(result).map(|old| old.median), Some(result.median)));
+        let current = new
+            .results
+            .iter()
+            .map(|result| change(result, old.counterpart(result).map(|old| old.median), Some(result.median)));
         let gone = old.results.iter().filter(|result| new.counterpart(result).is_none());
-        let results: Vec<RateChange> = current.chain(gone.map(|result| change(result, Some(result.median), None))).collect();
+        let results: Vec<RateChange> =
+            current.chain(gone.map(|result| change(result, Some(result.median), None))).collect();
         if results.iter().all(|result| result.ratio.is_none()) {
             refuse!("the two records have no workload and engine in common");
         }

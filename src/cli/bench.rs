@@ -56,24 +56,35 @@ enum BenchFormat {
 pub fn run(args: &Args) -> Result<Status> {
     let (destination, cpu) = (args.output.destination()?, args.engines.cpu()?);
     let workloads = if args.workload.is_empty() { Workload::value_variants() } else { &args.workload };
-    let mut engines = args.engines.start(&[Family::Reference, Family::Cpu, Family::Gpu], &[cpu.path()], args.console)?;
-    engines.iter_mut().filter_map(|(engine, _)| engine.as_mut().ok()).try_for_each(|engine| args.fault.apply(engine))?;
+    let mut engines =
+        args.engines.start(&[Family::Reference, Family::Cpu, Family::Gpu], &[cpu.path()], args.console)?;
+    engines
+        .iter_mut()
+        .filter_map(|(engine, _)| engine.as_mut().ok())
+        .try_for_each(|engine| args.fault.apply(engine))?;
 
     let (mut results, mut failures, progress) = (Vec::new(), Vec::new(), Control::default());
-    args.console.with_progress((engines.len() * workloads.len()) as u64, || progress.done(), || {
-        for (engine, startup_seconds) in engines {
-            // Once an engine has failed, its other figures would not be worth having.
-            let measured = engine.and_then(|engine| {
-                workloads.iter().try_for_each(|&workload| {
-                    let repeat = |_| vec!["bench".into(), "--workload".into(), name_of(&workload)];
-                    let measured = measure(&engine, workload, args.repeats, args.time.as_secs_f64());
-                    results.push(Measurement { startup_seconds, ..measured.map_err(|error| with_repeat(error, &engine, repeat))? });
-                    progress.advance(1)
-                })
-            });
-            failures.extend(measured.err());
-        }
-    });
+    args.console.with_progress(
+        (engines.len() * workloads.len()) as u64,
+        || progress.done(),
+        || {
+            for (engine, startup_seconds) in engines {
+                // Once an engine has failed, its other figures would not be worth having.
+                let measured = engine.and_then(|engine| {
+                    workloads.iter().try_for_each(|&workload| {
+                        let repeat = |_| vec!["bench".into(), "--workload".into(), name_of(&workload)];
+                        let measured = measure(&engine, workload, args.repeats, args.time.as_secs_f64());
+                        results.push(Measurement {
+                            startup_seconds,
+                            ..measured.map_err(|error| with_repeat(error, &engine, repeat))?
+                        });
+                        progress.advance(1)
+                    })
+                });
+                failures.extend(measured.err());
+            }
+        },
+    );
 
     let status = failures.iter().fold(Status::Done, |status, failure| status.and(failure.into()));
     failures.iter().for_each(|failure| console::say(&format!("error: {failure}")));

@@ -98,7 +98,13 @@ impl Report for Boards {
     fn csv(&self) -> Table {
         let row = |summary: &Summary| {
             let [squares, decks] = [summary.squares, summary.decks].map(Cell::number);
-            [Cell::text(&summary.board), Cell::text(&summary.name), squares, decks, Cell::text(summary.warnings.join("; "))]
+            [
+                Cell::text(&summary.board),
+                Cell::text(&summary.name),
+                squares,
+                decks,
+                Cell::text(summary.warnings.join("; ")),
+            ]
         };
         Table::new("board,name,squares,decks,warnings", self.boards.iter().map(row))
     }

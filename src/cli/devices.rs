@@ -55,7 +55,13 @@ impl Report for Devices {
 
     fn csv(&self) -> Table {
         let row = |adapter: &AdapterInfo| {
-            let texts = [&adapter.name, &adapter.api, &adapter.driver, adapter.kind(), adapter.pci.as_deref().unwrap_or("none")];
+            let texts = [
+                &adapter.name,
+                &adapter.api,
+                &adapter.driver,
+                adapter.kind(),
+                adapter.pci.as_deref().unwrap_or("none"),
+            ];
             [Cell::number(adapter.index)].into_iter().chain(texts.map(Cell::text)).collect::<Vec<Cell>>()
         };
         Table::new("index,name,api,driver,type,pci", self.adapters.iter().map(row))

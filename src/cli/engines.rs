@@ -66,11 +66,14 @@ impl EngineArgs {
         if self.fault.inject_fault == Some(Fault::Value) && self.check == Check::Off {
             refuse!("--inject-fault shows the check failing, so it cannot go with --check off");
         }
-        let options = Options { backend: self.backend, adapter: self.adapter.clone(), threads: self.threads, check: self.check };
+        let options =
+            Options { backend: self.backend, adapter: self.adapter.clone(), threads: self.threads, check: self.check };
         match (options.implied_backend()?, self.cpu_path) {
             (backend, None) => Ok(Options { backend, ..options }),
             (Backend::Auto | Backend::Cpu, Some(_)) => Ok(Options { backend: Backend::Cpu, ..options }),
-            (other, Some(_)) => refuse!("--cpu-path is for the cpu engine, which contradicts running on {}", name_of(&other)),
+            (other, Some(_)) => {
+                refuse!("--cpu-path is for the cpu engine, which contradicts running on {}", name_of(&other))
+            }
         }
     }
 
@@ -123,7 +126,8 @@ impl EngineSetArgs {
 
     /// Starts the named engines, or else the `usual` ones. `usual_paths` are the cpu engine's unless some are named.
     pub fn start(&self, usual: &[Family], usual_paths: &[CpuPath], console: Console) -> Result<Vec<Started>> {
-        let implied = [(Family::Gpu, "--adapter", self.adapter.len()), (Family::Cpu, "--cpu-path", self.cpu_path.len())];
+        let implied =
+            [(Family::Gpu, "--adapter", self.adapter.len()), (Family::Cpu, "--cpu-path", self.cpu_path.len())];
         let mut families = if self.names_any() { self.backend.clone() } else { usual.to_vec() };
         for (family, flag, _) in implied.into_iter().filter(|&(.., given)| given > 0) {
             if !self.backend.is_empty() && !self.backend.contains(&family) {

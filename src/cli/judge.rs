@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 
+use super::Status;
 use super::console::Console;
 use super::output::OutputArgs;
 use super::signals::stop_on_signal;
 use super::subprocess::{self, Finished};
-use super::Status;
 use crate::control::Control;
 use crate::document::Header;
 use crate::error::Error;
@@ -82,9 +82,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let (destination, control) = (args.output.destination()?, stop_on_signal()?);
     let telling = TELLING.iter().map(|&(rolls, mistake)| (rolls.to_vec(), Some(mistake)));
     let trials = telling.chain(random_puzzles(args.seed, 10).map(|rolls| (rolls, None))).take(args.puzzles as usize);
-    let judge = || trials.map(|(rolls, mistake)| try_puzzle(args, rolls, mistake, &control)).find_map(Result::transpose);
+    let judge =
+        || trials.map(|(rolls, mistake)| try_puzzle(args, rolls, mistake, &control)).find_map(Result::transpose);
     let failure = args.console.with_progress(args.puzzles, || control.done(), judge).transpose()?;
-    let judgement = Judgement { header: Header::new("judge"), passed: failure.is_none(), puzzles: control.done(), failure };
+    let judgement =
+        Judgement { header: Header::new("judge"), passed: failure.is_none(), puzzles: control.done(), failure };
     destination.write(&args.output.format().render(&judgement)?)?;
     Ok(Status::passed_if(judgement.passed))
 }
@@ -92,16 +94,22 @@ pub fn run(args: &Args) -> Result<Status> {
 fn try_puzzle(args: &Args, rolls: Vec<u8>, mistake: Option<&str>, control: &Control) -> Result<Option<Failure>> {
     let rules = YutRules { finished_may_pass: args.finished_may_pass, ..YutRules::default() };
     let YutAnswer { best: expected, line, .. } = yut_answer(&rolls, rules, &Options::default())?;
-    let Finished { status, stdout, stderr } = subprocess::run(&args.command, &(join(&rolls, " ") + "\n"), args.timeout, control)
-        .map_err(|cause| Error::Input(format!("cannot run `{}`: {cause}", args.command[0].display())))?;
+    let Finished { status, stdout, stderr } =
+        subprocess::run(&args.command, &(join(&rolls, " ") + "\n"), args.timeout, control)
+            .map_err(|cause| Error::Input(format!("cannot run `{}`: {cause}", args.command[0].display())))?;
     control.advance(1)?;
 
     let output = stdout.trim_start_matches('\u{feff}').trim().to_owned();
-    let last_words = stderr.lines().rfind(|line| !line.trim().is_empty()).map(|line| format!("; it said: {}", shortened(line, 200)));
+    let last_words =
+        stderr.lines().rfind(|line| !line.trim().is_empty()).map(|line| format!("; it said: {}", shortened(line, 200)));
     let (verdict, explanation) = match (status, output.parse::<i64>()) {
         (None, _) => ("hang", Some(format!("It timed out: it had not finished after {:?}.", args.timeout))),
-        (Some(status), _) if !status.success() => ("crash", Some(format!("It ended with {status}{}", last_words.unwrap_or_default()))),
-        (_, Err(_)) => ("nonsense", Some("Its output is not a number: it should print the score and nothing else.".into())),
+        (Some(status), _) if !status.success() => {
+            ("crash", Some(format!("It ended with {status}{}", last_words.unwrap_or_default())))
+        }
+        (_, Err(_)) => {
+            ("nonsense", Some("Its output is not a number: it should print the score and nothing else.".into()))
+        }
         (_, Ok(answer)) if Some(answer) == expected.map(i64::from) => return Ok(None),
         (_, Ok(answer)) => ("wrong answer", explain(&rolls, rules, answer, mistake)?),
     };
@@ -112,7 +120,10 @@ fn try_puzzle(args: &Args, rolls: Vec<u8>, mistake: Option<&str>, control: &Cont
 fn explain(rolls: &[u8], rules: YutRules, answer: i64, mistake: Option<&str>) -> Result<Option<String>> {
     let passing = yut_answer(rolls, YutRules { finished_may_pass: true, ..rules }, &Options::default())?;
     Ok(if passing.best.map(i64::from) == Some(answer) {
-        Some("--finished-may-pass explains this answer: it is what comes of letting a finished piece use up a roll.".into())
+        Some(
+            "--finished-may-pass explains this answer: it is what comes of letting a finished piece use up a roll."
+                .into(),
+        )
     } else {
         mistake.map(|mistake| format!("One mistake that this input exposes: {mistake}."))
     })

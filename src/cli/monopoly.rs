@@ -96,7 +96,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let destination = args.output.destination()?;
     let drawing = args.svg.as_deref().map(Destination::at).transpose()?;
 
-    let odds = if options.backend == Backend::Exact { solve(args, &board, &options)? } else { simulate(args, &board, &options)? };
+    let odds = if options.backend == Backend::Exact {
+        solve(args, &board, &options)?
+    } else {
+        simulate(args, &board, &options)?
+    };
     let status = if odds.run.complete { Status::Done } else { Status::Interrupted };
     // Neither failure may cost the user the other result.
     let drawn = drawing.map_or(Ok(()), |drawing| drawing.write(board_svg::draw(&board, &odds).as_bytes()));
@@ -126,7 +130,12 @@ impl Args {
         let shard = walker.map(|walker| Shard { index: walker + 1, count: size.active_walkers() }).or(job.shard);
         let mut words = vec!["monopoly".into(), "--board".into(), self.board.display().to_string()];
         words.extend(self.settings().into_iter().flat_map(|setting| ["--rule".into(), setting]));
-        let numbers = [("--seed", size.seed), ("--rolls", size.rolls), ("--walkers", size.walkers.into()), ("--burn-in", size.burn_in)];
+        let numbers = [
+            ("--seed", size.seed),
+            ("--rolls", size.rolls),
+            ("--walkers", size.walkers.into()),
+            ("--burn-in", size.burn_in),
+        ];
         words.extend(numbers.into_iter().flat_map(|(flag, number)| [flag.into(), number.to_string()]));
         words.extend(shard.into_iter().flat_map(|shard| ["--shard".into(), shard.to_string()]));
         words.extend(walker.into_iter().flat_map(|_| ["--check".into(), "full".into()]));
@@ -170,21 +179,27 @@ fn simulate(args: &Args, board: &Board, options: &Options) -> Result<Odds> {
     let checkpoint = args.checkpoint.as_deref().map(Destination::at).transpose()?;
     let resumed = earlier.as_ref().and_then(|odds| odds.run.sample);
     if let Some(sample) = resumed {
-        args.console.note(format!("resuming after {}", crate::text::plural(sample.walkers_done.into(), "finished walker")));
+        args.console
+            .note(format!("resuming after {}", crate::text::plural(sample.walkers_done.into(), "finished walker")));
     }
 
     let control = stop_on_signal()?;
     let engine = Engine::choose(options, |cpu| repays_gpu(&job, cpu), &mut |note| args.console.note(note))?;
     let engine = args.engine.adjust(engine)?;
     let mut simulation = Simulation::new(&job, &engine, earlier)?;
-    let work_done = resumed.map_or(0, |sample| size_of_work(sample.walkers_done, sample.size.burn_in, sample.rolls_done));
-    let outcome = args.console.with_progress(job.work().saturating_sub(work_done), || control.done(), || {
-        advance_to_end(&mut simulation, &control, checkpoint.as_ref(), args.console)
-    });
+    let work_done =
+        resumed.map_or(0, |sample| size_of_work(sample.walkers_done, sample.size.burn_in, sample.rolls_done));
+    let outcome = args.console.with_progress(
+        job.work().saturating_sub(work_done),
+        || control.done(),
+        || advance_to_end(&mut simulation, &control, checkpoint.as_ref(), args.console),
+    );
 
     let odds = simulation.odds();
     match outcome.map_err(anyhow::Error::downcast::<Error>) {
-        Ok(()) if simulation.lacks_precision() => args.console.warn("the limit on rolls or walkers came before the precision"),
+        Ok(()) if simulation.lacks_precision() => {
+            args.console.warn("the limit on rolls or walkers came before the precision")
+        }
         Ok(()) | Err(Ok(Error::Interrupted)) => {}
         Err(Ok(error)) => return Err(with_repeat(error, &engine, |walker| args.repeat(&job, &odds, walker)).into()),
         Err(Err(error)) => return Err(error),
@@ -197,7 +212,12 @@ fn size_of_work(walkers: u32, burn_in: u64, rolls: u64) -> u64 {
 }
 
 /// Saves the checkpoint at the start, every few seconds, and however the run ends.
-fn advance_to_end(simulation: &mut Simulation<'_>, control: &Control, checkpoint: Option<&Destination>, console: Console) -> Result<()> {
+fn advance_to_end(
+    simulation: &mut Simulation<'_>,
+    control: &Control,
+    checkpoint: Option<&Destination>,
+    console: Console,
+) -> Result<()> {
     let save = |simulation: &Simulation<'_>| {
         checkpoint.map_or(Ok(()), |file| file.write(&output::json(&Checkpoint::new(simulation.odds()))?))
     };

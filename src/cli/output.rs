@@ -62,7 +62,8 @@ impl OutputArgs {
 
 /// Refuses to write over a file that is being read, or to write two things to one file.
 pub fn keep_apart(inputs: &[&Path], outputs: &[Option<&Path>]) -> Result<()> {
-    let outputs: Vec<&Path> = outputs.iter().flatten().copied().filter(|&path| path != "-" && !is_special(path)).collect();
+    let outputs: Vec<&Path> =
+        outputs.iter().flatten().copied().filter(|&path| path != "-" && !is_special(path)).collect();
     for (index, output) in outputs.iter().enumerate() {
         let mut others = inputs.iter().filter(|input| input.exists()).chain(&outputs[..index]);
         if others.any(|other| resolve(other) == resolve(output)) {
@@ -161,7 +162,9 @@ impl Stream<'_> {
 
     pub fn finish(self) -> Result<()> {
         match (self.destination, self.draft) {
-            (Destination::File(path), Some(mut draft)) => self.destination.attempt(draft.rewind().and_then(|()| replace(path, draft))),
+            (Destination::File(path), Some(mut draft)) => {
+                self.destination.attempt(draft.rewind().and_then(|()| replace(path, draft)))
+            }
             _ => Ok(()),
         }
     }
@@ -184,7 +187,8 @@ fn replace(path: &Path, mut contents: impl Read) -> io::Result<()> {
 
 /// `/dev/stdout` and its like may lead to an ordinary file, but one that the shell has open.
 fn is_special(path: &Path) -> bool {
-    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name));
+    let is_descriptor =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name));
     is_descriptor || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 

@@ -22,8 +22,12 @@ pub struct Finished {
 
 /// No shell is involved. The program is killed after `timeout`, or when `control` says to stop.
 pub fn run(command: &[OsString], input: &str, timeout: Duration, control: &Control) -> io::Result<Finished> {
-    let mut child =
-        Command::new(&command[0]).args(&command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut child = Command::new(&command[0])
+        .args(&command[1..])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
     if let Some(mut stdin) = child.stdin.take() {
         // A program that exits without reading is judged by what it printed.
         _ = stdin.write_all(input.as_bytes());

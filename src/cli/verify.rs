@@ -94,7 +94,12 @@ pub fn run(args: &Args) -> Result<Status> {
     let Log { mut stream, results, .. } = log;
     let status = results.iter().fold(Status::Done, |status, outcome| status.and(outcome.status));
     let gpu_checked = results.iter().any(|outcome| outcome.engine.adapter.is_some());
-    let verdict = format.render(&Verdict { header: Header::new("verify"), passed: status == Status::Done, gpu_checked, results })?;
+    let verdict = format.render(&Verdict {
+        header: Header::new("verify"),
+        passed: status == Status::Done,
+        gpu_checked,
+        results,
+    })?;
     stream.put(|out| out.write_all(&verdict))?;
     stream.finish().map(|()| status)
 }
@@ -118,7 +123,8 @@ fn run_trials(args: &Args, engine: &Engine, trials: &[Trial], log: &mut Log<'_>)
     for trial in trials {
         let outcome = trial.run(engine, args.walker);
         let lost = matches!(outcome, Err(Error::Device(_)));
-        let outcome = outcome.map_err(|error| with_repeat(error, engine, |walker| repeat("--only", trial.name, walker)));
+        let outcome =
+            outcome.map_err(|error| with_repeat(error, engine, |walker| repeat("--only", trial.name, walker)));
         log.add(trial.name, engine.info(), outcome)?;
         if lost {
             break;
@@ -138,17 +144,25 @@ fn soak_together(args: &Args, mut engines: Vec<Engine>, duration: Duration, log:
         soak(engine, duration, args.walker, &Control::default()).map_err(|error| {
             // The others may have a long time to go.
             console::say(&format!("the soak has failed on {engine}"));
-            let time = |walker: Option<u32>| format!("{}s", if walker.is_some() { 1.0 } else { duration.as_secs_f64() });
+            let time =
+                |walker: Option<u32>| format!("{}s", if walker.is_some() { 1.0 } else { duration.as_secs_f64() });
             with_repeat(error, engine, |walker| repeat("--soak", &time(walker), walker))
         })
     };
     let start = Instant::now();
-    let outcomes = args.console.with_progress(duration.as_secs(), || start.elapsed().as_secs(), || {
-        std::thread::scope(|scope| {
-            let threads: Vec<_> = engines.iter().map(|engine| scope.spawn(move || soak_one(engine))).collect();
-            threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect::<Vec<_>>()
-        })
-    });
+    let outcomes = args.console.with_progress(
+        duration.as_secs(),
+        || start.elapsed().as_secs(),
+        || {
+            std::thread::scope(|scope| {
+                let threads: Vec<_> = engines.iter().map(|engine| scope.spawn(move || soak_one(engine))).collect();
+                threads
+                    .into_iter()
+                    .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                    .collect::<Vec<_>>()
+            })
+        },
+    );
     engines.iter().zip(outcomes).try_for_each(|(engine, outcome)| log.add("soak", engine.info(), outcome))
 }
 
@@ -159,7 +173,8 @@ impl Log<'_> {
         if self.live {
             let is_new = self.results.last().is_none_or(|last| last.engine != engine);
             let heading = if is_new { printable(&engine.to_string()) + "\n" } else { String::new() };
-            let (mark, detail) = (if passed { "ok" } else { "FAILED" }, join(detail.lines().map(printable), "\n       "));
+            let (mark, detail) =
+                (if passed { "ok" } else { "FAILED" }, join(detail.lines().map(printable), "\n       "));
             self.stream.put(|out| writeln!(out, "{heading}  {mark:<6} {trial:<15} {detail}"))?;
         }
         self.results.push(Outcome { trial, engine, passed, detail, status });
@@ -176,7 +191,8 @@ impl Report for Verdict {
             0 => format!("PASSED: {} on {engines}", plural(all, "trial")),
             _ => format!("FAILED: {failed} of {} on {engines}", plural(all, "trial")),
         };
-        let hardware = self.results.iter().filter_map(|outcome| outcome.engine.adapter.as_ref()).any(|adapter| !adapter.software);
+        let hardware =
+            self.results.iter().filter_map(|outcome| outcome.engine.adapter.as_ref()).any(|adapter| !adapter.software);
         let reach = match (self.gpu_checked, hardware) {
             (false, _) => "; no GPU was checked",
             (true, false) => "; only software adapters were checked, no hardware GPU",

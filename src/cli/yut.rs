@@ -93,7 +93,13 @@ impl Args {
 
     fn detail(&self) -> Detail {
         let shows_line = self.moves || self.svg.is_some() || self.output.format() == Format::Json;
-        if self.count { Detail::Games } else if shows_line { Detail::Line } else { Detail::Score }
+        if self.count {
+            Detail::Games
+        } else if shows_line {
+            Detail::Line
+        } else {
+            Detail::Score
+        }
     }
 
     fn puzzle(&self) -> Result<Vec<u8>> {
@@ -185,7 +191,11 @@ fn solve_every_puzzle(args: &Args, engine: &Engine, destination: &Destination) -
             report::write_all_rows(out, first, scores)
         })
     };
-    args.console.with_progress(PUZZLES as u64, || control.done(), || solve_all(engine, args.rules(), &control, emit))?;
+    args.console.with_progress(
+        PUZZLES as u64,
+        || control.done(),
+        || solve_all(engine, args.rules(), &control, emit),
+    )?;
 
     let seconds = start.elapsed().as_secs_f64();
     let summary = match format {
@@ -211,7 +221,13 @@ struct AnswerWriter<'a> {
 
 impl<'a> AnswerWriter<'a> {
     fn new(args: &'a Args, destination: &'a Destination) -> Result<Self> {
-        Ok(Self { args, format: args.output.format(), stream: destination.stream()?, written: 0, start: Instant::now() })
+        Ok(Self {
+            args,
+            format: args.output.format(),
+            stream: destination.stream()?,
+            written: 0,
+            start: Instant::now(),
+        })
     }
 
     fn opening(&self) -> Result<String> {
@@ -231,7 +247,9 @@ impl<'a> AnswerWriter<'a> {
                 }
                 match self.format {
                     Format::Text if args.batch.is_some() => report::write_answer(out, answer, args.moves, '\t')?,
-                    Format::Text => out.write_all(report::answer_text(args.rules(), rolls, answer, args.moves).as_bytes())?,
+                    Format::Text => {
+                        out.write_all(report::answer_text(args.rules(), rolls, answer, args.moves).as_bytes())?
+                    }
                     Format::Csv => {
                         write!(out, "{},", join(rolls, " "))?;
                         report::write_answer(out, answer, args.moves, ',')?;

@@ -93,8 +93,11 @@ impl Kernel {
             let entries: Vec<_> = (buffers.iter().zip(0..))
                 .map(|(buffer, binding)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
                 .collect();
-            let bind_group =
-                device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries });
+            let bind_group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &layout,
+                entries: &entries,
+            });
             let clock = device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
                 let queries = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
                 let resolved = create_buffer(gpu, CLOCK_BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC);

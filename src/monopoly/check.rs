@@ -71,7 +71,13 @@ fn replay(walkers: &Walkers<'_>, span: &Span, control: &Control) -> Result<Tally
 }
 
 /// Fails if the tallies differ, after halving `span` down to the first walker that shows it.
-pub fn compare(walkers: &mut Walkers<'_>, span: &Span, found: &Tally, expected: &Tally, control: &Control) -> Result<()> {
+pub fn compare(
+    walkers: &mut Walkers<'_>,
+    span: &Span,
+    found: &Tally,
+    expected: &Tally,
+    control: &Control,
+) -> Result<()> {
     if found == expected {
         return Ok(());
     }

@@ -39,7 +39,13 @@ impl Comparison {
         }
         let squares: Vec<Change> = (0..a.squares.len().max(b.squares.len())).map(|index| change(a, b, index)).collect();
         let identical = squares.iter().all(|square| !square.differs);
-        Self { header: Header::new("compare"), same_job: job_differences.is_empty(), identical, job_differences, squares }
+        Self {
+            header: Header::new("compare"),
+            same_job: job_differences.is_empty(),
+            identical,
+            job_differences,
+            squares,
+        }
     }
 }
 
@@ -64,6 +70,8 @@ fn change(a: &Odds, b: &Odds, index: usize) -> Change {
         change,
         std_error,
         differs: !recorded_alike || change.map_or(probability_a != probability_b, |change| change.abs() > EXACT_TIE),
-        beyond_chance: change.zip(std_error).is_some_and(|(change, error)| change.abs() > (SURE * error).max(EXACT_TIE)),
+        beyond_chance: change
+            .zip(std_error)
+            .is_some_and(|(change, error)| change.abs() > (SURE * error).max(EXACT_TIE)),
     }
 }

@@ -77,9 +77,14 @@ impl Job {
             (sampling.walkers.unwrap_or(usual), rolls, usual_burn_in)
         };
         if rolls > MAX_ROLLS {
-            refuse!("{} walkers × --first {} is more than the limit of 1e15 rolls", with_commas(walkers), with_commas(sampling.first.unwrap_or(0)));
+            refuse!(
+                "{} walkers × --first {} is more than the limit of 1e15 rolls",
+                with_commas(walkers),
+                with_commas(sampling.first.unwrap_or(0))
+            );
         }
-        let size = Size { seed: sampling.seed, walkers: walkers as u32, rolls, burn_in: sampling.burn_in.unwrap_or(burn_in) };
+        let size =
+            Size { seed: sampling.seed, walkers: walkers as u32, rolls, burn_in: sampling.burn_in.unwrap_or(burn_in) };
         let (first, precision) = (sampling.first, sampling.precision);
         Ok(Self { board, size, first, precision, shard: None, never_settles: settling.is_none() })
     }
@@ -87,7 +92,11 @@ impl Job {
     /// About how many rolls the run will make, burn-in included.
     pub fn work(&self) -> u64 {
         let rounds = if self.precision.is_some() { EXPECTED_ROUNDS } else { 1 };
-        self.size.spans(self.size.share(self.shard)).map(|span| span.work()).fold(0, u64::saturating_add).saturating_mul(rounds)
+        self.size
+            .spans(self.size.share(self.shard))
+            .map(|span| span.work())
+            .fold(0, u64::saturating_add)
+            .saturating_mul(rounds)
     }
 }
 
@@ -187,7 +196,8 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let number = |text: &str| u32::try_from(parse_count(text).ok()?).ok();
-        let shard = text.split_once('/').and_then(|(index, count)| Some(Self { index: number(index)?, count: number(count)? }));
+        let shard =
+            text.split_once('/').and_then(|(index, count)| Some(Self { index: number(index)?, count: number(count)? }));
         shard.filter(Self::is_valid).ok_or("expected I/N with I from 1 to N, such as 3/8")
     }
 }
@@ -225,7 +235,10 @@ mod tests {
         for (walkers, rolls) in [(10, 7), (10, 1003), (u32::MAX, MAX_ROLLS)] {
             let size = Size { seed: 0, walkers, rolls, burn_in: 0 };
             let spans = (1..=13).flat_map(|index| size.spans(size.share(Some(Shard { index, count: 13 }))));
-            assert_eq!(spans.map(|span| (0..GROUPS).map(|group| span.group_rolls(group)).sum::<u64>()).sum::<u64>(), rolls);
+            assert_eq!(
+                spans.map(|span| (0..GROUPS).map(|group| span.group_rolls(group)).sum::<u64>()).sum::<u64>(),
+                rolls
+            );
         }
     }
 }

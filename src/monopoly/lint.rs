@@ -6,7 +6,10 @@ use crate::text::shortened;
 
 pub fn warnings(board: &Board) -> Vec<String> {
     let unreachable = unreachable_squares(board).into_iter().map(|index| {
-        format!("square {index} ({}) is unreachable: no token ever arrives there", shortened(&board.squares[index].name, 40))
+        format!(
+            "square {index} ({}) is unreachable: no token ever arrives there",
+            shortened(&board.squares[index].name, 40)
+        )
     });
     let is_drawn = |deck: usize| board.squares.iter().any(|square| square.action == Some(Action::Draw(deck)));
     let unused = (board.decks.iter().enumerate().filter(|&(index, _)| !is_drawn(index)))

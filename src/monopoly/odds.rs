@@ -208,7 +208,8 @@ impl Odds {
                 return (gap <= EXACT_TIE).then_some(CloseCall { squares, rolls_needed: None });
             }
             // The two squares' errors are correlated, so the gap gets a standard error of its own.
-            let margin = tally.std_error_of(|counts| counts[pair[0]] as f64 - counts[pair[1]] as f64).map(|error| SURE * error);
+            let margin =
+                tally.std_error_of(|counts| counts[pair[0]] as f64 - counts[pair[1]] as f64).map(|error| SURE * error);
             let rolls_needed = margin.filter(|_| gap > 0.0).map(|margin| tally.rolls() as f64 * (margin / gap).powi(2));
             margin.is_none_or(|margin| gap <= margin).then_some(CloseCall { squares, rolls_needed })
         };
@@ -245,14 +246,21 @@ impl Odds {
         let squares = self.squares.len();
         let ensure = |holds: bool, fault: &'static str| if holds { Ok(()) } else { Err(fault) };
         ensure((2..=super::board::MAX_SQUARES).contains(&squares), "it has too few or too many squares")?;
-        ensure(self.squares.iter().enumerate().all(|(index, square)| square.index == index), "its squares are out of order")?;
+        ensure(
+            self.squares.iter().enumerate().all(|(index, square)| square.index == index),
+            "its squares are out of order",
+        )?;
         let Some(Sample { size, shard, walkers_done, .. }) = self.run.sample else {
-            return ensure(self.run.engine.backend == "exact" && self.groups.is_empty(), "its run is not fully described");
+            return ensure(
+                self.run.engine.backend == "exact" && self.groups.is_empty(),
+                "its run is not fully described",
+            );
         };
         ensure(size.walkers > 0 && size.rolls <= MAX_ROLLS && size.burn_in <= MAX_ROLLS, "its size is out of range")?;
         ensure(shard.is_none_or(|shard| shard.is_valid()), "its shard is out of range")?;
         ensure(walkers_done as usize <= size.share(shard).len(), "more walkers are done than it has")?;
-        let sound = |group: &Group| group.counts.len() == squares && group.counts.iter().all(|&count| count <= MAX_ROLLS);
+        let sound =
+            |group: &Group| group.counts.len() == squares && group.counts.iter().all(|&count| count <= MAX_ROLLS);
         ensure(self.groups.len() == GROUPS && self.groups.iter().all(sound), "its groups are malformed")
     }
 
@@ -261,8 +269,9 @@ impl Odds {
         let sample = self.run.sample.ok_or("it is solved exactly, and has no counts")?;
         let (tally, start) = (self.tally(), sample.size.share(sample.shard).start);
         let done = || sample.size.spans(start..start + sample.walkers_done);
-        let groups_add_up = (tally.groups().enumerate())
-            .all(|(group, counts)| counts.iter().sum::<u64>() == done().map(|span| span.group_rolls(group)).sum::<u64>());
+        let groups_add_up = (tally.groups().enumerate()).all(|(group, counts)| {
+            counts.iter().sum::<u64>() == done().map(|span| span.group_rolls(group)).sum::<u64>()
+        });
         let squares_add_up = self.squares.iter().all(|square| square.count == Some(tally.count(square.index)));
         if groups_add_up && squares_add_up { Ok(sample) } else { Err("its counts do not add up") }
     }

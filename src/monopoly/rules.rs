@@ -90,6 +90,11 @@ impl Rules {
 
     /// The settings in which these rules differ from `other`.
     pub fn changes_from(&self, other: &Self) -> Vec<String> {
-        self.settings().into_iter().zip(other.settings()).filter(|(ours, theirs)| ours != theirs).map(|(ours, _)| ours).collect()
+        self.settings()
+            .into_iter()
+            .zip(other.settings())
+            .filter(|(ours, theirs)| ours != theirs)
+            .map(|(ours, _)| ours)
+            .collect()
     }
 }

@@ -24,7 +24,8 @@ pub const NEVER_SETTLES: &str = "this board does not forget where a token starte
 /// Whether a GPU would save more time than it takes to start: about half a second of the CPU's work, spread over
 /// enough walkers to fill one.
 pub fn repays_gpu(job: &Job, cpu: &Cpu) -> bool {
-    job.work() > 1_000_000_000 * cpu.threads() as u64 && (job.precision.is_some() || job.size.share(job.shard).len() >= 1 << 13)
+    job.work() > 1_000_000_000 * cpu.threads() as u64
+        && (job.precision.is_some() || job.size.share(job.shard).len() >= 1 << 13)
 }
 
 pub struct Simulation<'a> {
@@ -44,7 +45,9 @@ impl<'a> Simulation<'a> {
     /// Goes on from `earlier` if given, which must be a sound result of the same job.
     pub fn new(job: &'a Job, engine: &Engine, earlier: Option<Odds>) -> Result<Self> {
         if engine.check == Check::Full && job.work() > MOST_ROLLS_REPLAYED {
-            refuse!("--check full replays every roll, and the reference could not finish over 1e12; use --check sample");
+            refuse!(
+                "--check full replays every roll, and the reference could not finish over 1e12; use --check sample"
+            );
         }
         let earlier = earlier.unwrap_or_else(|| Odds::unstarted(job, engine.check));
         let sample = earlier.check_counts().map_err(|fault| Error::Input(fault.into()))?;
@@ -60,7 +63,9 @@ impl<'a> Simulation<'a> {
         let Some(size) = self.size_with_work_left() else { return Ok(false) };
         self.sample.size = size;
         let share = size.share(self.job.shard);
-        let Some(waiting) = size.spans(share.start + self.sample.walkers_done..share.end).next() else { return Ok(false) };
+        let Some(waiting) = size.spans(share.start + self.sample.walkers_done..share.end).next() else {
+            return Ok(false);
+        };
 
         let width = u64::from(self.walkers.width());
         let fitting = (self.pace.work() / waiting.life() / width).max(1) * width;

@@ -108,6 +108,7 @@ fn on_all_threads(
     const MOST_PARTS: u32 = 128;
     let threads = cpu.threads() as u32;
     let parts = threads * (span.work() >> 24).clamp(1, (MOST_PARTS / threads).clamp(1, PARTS_PER_THREAD).into()) as u32;
-    let parts: Vec<Span> = span.chunks(span.count().div_ceil(parts).div_ceil(unit).max(1).saturating_mul(unit)).collect();
+    let parts: Vec<Span> =
+        span.chunks(span.count().div_ceil(parts).div_ceil(unit).max(1).saturating_mul(unit)).collect();
     Tally::sum(squares, cpu.map(&parts, walk))
 }

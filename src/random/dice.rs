@@ -29,18 +29,19 @@ impl Dice {
         self.count * (self.sides - 1)
     }
 
-    /// As many as keep rejections under one word in 256.
+    /// As many as keep rejections under one word in 256. With 16 outcomes, each hexadecimal digit is a roll.
     pub fn rolls_per_word(self) -> u32 {
         match self.outcomes() {
+            16 => 8,
             ..=64 => 4,
             65..=4096 => 2,
             _ => 1,
         }
     }
 
-    /// The ways that all the rolls in one word can fall.
+    /// The test that a word must pass. If its rolls can fall in all of 2^32 ways, every word does.
     pub fn per_word(self) -> Uniform {
-        Uniform::new(self.outcomes().pow(self.rolls_per_word()))
+        Uniform::new(self.outcomes().checked_pow(self.rolls_per_word()).unwrap_or(1))
     }
 
     /// The roll that the digits of `outcome` show, in base `sides`.
@@ -117,7 +118,14 @@ pub struct Roller {
 impl Roller {
     pub fn new(dice: Dice, seed: u64, walker: u32) -> Self {
         let generator = Generator::new(seed, walker, Purpose::Dice);
-        Self { dice, per_word: dice.per_word(), rolls_per_word: dice.rolls_per_word(), generator, word: 0, rolls_in_word: 0 }
+        Self {
+            dice,
+            per_word: dice.per_word(),
+            rolls_per_word: dice.rolls_per_word(),
+            generator,
+            word: 0,
+            rolls_in_word: 0,
+        }
     }
 
     #[inline(always)]

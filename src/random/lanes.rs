@@ -6,11 +6,12 @@
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::__m256i;
 
-use fearless_simd::{mask8x32, prelude::*, u8x32, u16x16, u32x8};
+use fearless_simd::{i8x16, i8x32, mask8x32, prelude::*, u8x16, u8x32, u16x16, u32x8};
 
 use super::{Dice, Generator, Purpose, Uniform};
 
 pub const LANES: usize = 32;
+pub const MOST_ROLLS_PER_WORD: usize = 8;
 
 type Words<S> = [u32x8<S>; 4];
 
@@ -58,26 +59,19 @@ impl<S: Simd> Generators<S> {
     #[inline(always)]
     pub fn below(&mut self, bounds: u8x32<S>) -> u8x32<S> {
         let packed: u32x8<S> = bounds.bitcast();
-        let bound_of = |vector: usize| (packed >> (8 * vector as u32)) & 0xff;
-        let (mut words, mut doubtful) = (self.states[0], packed.simd_lt(0));
+        let mut words = self.states[0];
         for (vector, (word, state)) in words.iter_mut().zip(&mut self.states).enumerate() {
             let (idle, stepped);
-            (idle, (*word, stepped)) = (bound_of(vector).simd_eq(0), step(*state));
+            (idle, (*word, stepped)) = ((packed & (0xff << (8 * vector))).simd_eq(0), step(*state));
             for (old, new) in state.iter_mut().zip(stepped) {
                 *old = idle.select(*old, new);
             }
-            // The surplus is less than the bound, so this finds every rejection without a division.
-            doubtful |= (*word * bound_of(vector)).simd_lt(bound_of(vector));
         }
-        if doubtful.any_true() {
-            words = self.replace_rejected(words, bounds.to_array().map(|bound| bound.max(1).into()));
+        let (outcomes, doubtful) = scale(words, bounds);
+        if doubtful {
+            return scale(self.replace_rejected(words, bounds.to_array().map(|bound| bound.max(1).into())), bounds).0;
         }
-        let mut outcomes = u32x8::splat(bounds.simd, 0);
-        for (vector, word) in words.into_iter().enumerate() {
-            let high = (word >> 16) * bound_of(vector) + (((word & 0xffff) * bound_of(vector)) >> 16);
-            outcomes |= (high >> 16) << (8 * vector as u32);
-        }
-        outcomes.bitcast()
+        outcomes
     }
 
     #[cold]
@@ -93,6 +87,19 @@ impl<S: Simd> Generators<S> {
         }
         words
     }
+}
+
+/// The outcome of each word among its bound's, and whether any word may have to be rejected.
+#[inline(always)]
+fn scale<S: Simd>(words: Words<S>, bounds: u8x32<S>) -> (u8x32<S>, bool) {
+    let bounds: u16x16<S> = bounds.bitcast();
+    let (even_bounds, odd_bounds) = (bounds & 0xff, bounds >> 8);
+    let (mut even, mut odd) = (Limbs::new(words[0], words[2]), Limbs::new(words[1], words[3]));
+    let even_outcomes = multiply_high(even.take_digits(even_bounds), even_bounds);
+    let odd_outcomes = multiply_high(odd.take_digits(odd_bounds), odd_bounds);
+    // The surplus is less than the bound, so a rejected word leaves a high limb of 0; and that needs no division.
+    let doubtful = even.high.simd_lt(even_bounds.min(1)) | odd.high.simd_lt(odd_bounds.min(1));
+    ((even_outcomes | (odd_outcomes << 8)).bitcast(), doubtful.any_true())
 }
 
 /// `Generator::next_word`: the word, and the next state.
@@ -118,14 +125,24 @@ pub struct DiceLanes {
     per_word: Uniform,
     rolls_per_half: usize,
     outcomes_per_half: u16,
+    /// The pips of the first 16 outcomes, and -1 where their faces are alike.
+    pips: [u8; 16],
+    alike: [i8; 16],
 }
 
 impl DiceLanes {
     /// `None` unless half a word's rolls fit 16-bit arithmetic.
     pub fn new(dice: Dice) -> Option<Self> {
         let rolls_per_half = dice.rolls_per_word() / 2;
-        let outcomes_per_half = dice.outcomes().pow(rolls_per_half) as u16;
-        (rolls_per_half > 0).then(|| Self { dice, per_word: dice.per_word(), rolls_per_half: rolls_per_half as usize, outcomes_per_half })
+        let roll = |outcome: usize| dice.roll_numbered(outcome as u32);
+        (rolls_per_half > 0).then(|| Self {
+            dice,
+            per_word: dice.per_word(),
+            rolls_per_half: rolls_per_half as usize,
+            outcomes_per_half: dice.outcomes().pow(rolls_per_half) as u16,
+            pips: std::array::from_fn(|outcome| (roll(outcome).total - dice.count) as u8),
+            alike: std::array::from_fn(|outcome| -i8::from(roll(outcome).double || dice.count == 1)),
+        })
     }
 
     pub fn rolls_per_word(&self) -> usize {
@@ -138,8 +155,26 @@ impl DiceLanes {
         let words = generators.accepted_words(self.per_word);
         // The usual dice get a copy of their own, with its loops unrolled.
         match (self.dice.count, self.rolls_per_half) {
+            (_, 4) => self.split_hexadecimal(words, keep),
             (2, 2) => self.split(words, 2, 2, keep),
             (dice, rolls_per_half) => self.split(words, dice, rolls_per_half, keep),
+        }
+    }
+
+    /// Each hexadecimal digit is a roll, which a shuffle looks up.
+    #[inline(always)]
+    fn split_hexadecimal<S: Simd>(&self, words: Words<S>, mut keep: impl FnMut(usize, Rolls<S>)) {
+        let simd = words[0].simd;
+        let pips = u8x32::block_splat(u8x16::load_array(simd, self.pips));
+        let alike = i8x32::block_splat(i8x16::load_array(simd, self.alike));
+        let (even, odd) = (Limbs::new(words[0], words[2]), Limbs::new(words[1], words[3]));
+        for (half, (even, odd)) in [(even.high, odd.high), (even.low, odd.low)].into_iter().enumerate() {
+            let (first, second) = ((even >> 8) | (odd & 0xff00), (even & 0xff) | (odd << 8));
+            for (roll, digits) in [first >> 4, first, second >> 4, second].into_iter().enumerate() {
+                let digits = digits.bitcast::<u8x32<S>>() & 0x0f;
+                let alike = mask8x32::from_vector(alike.swizzle_dyn_within_blocks(digits));
+                keep(4 * half + roll, Rolls { pips: pips.swizzle_dyn_within_blocks(digits), alike });
+            }
         }
     }
 
@@ -147,7 +182,8 @@ impl DiceLanes {
     #[inline(always)]
     fn split<S: Simd>(&self, words: Words<S>, dice: u32, rolls_per_half: usize, mut keep: impl FnMut(usize, Rolls<S>)) {
         let simd = words[0].simd;
-        let (sides, outcomes) = (u16x16::splat(simd, self.dice.sides as u16), u16x16::splat(simd, self.outcomes_per_half));
+        let (sides, outcomes) =
+            (u16x16::splat(simd, self.dice.sides as u16), u16x16::splat(simd, self.outcomes_per_half));
         let (mut even, mut odd) = (Limbs::new(words[0], words[2]), Limbs::new(words[1], words[3]));
         for half in 0..2 {
             let mut fractions = [even.take_digits(outcomes), odd.take_digits(outcomes)];

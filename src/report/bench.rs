@@ -44,13 +44,16 @@ fn document(record: &BenchRecord, heading_mark: &str, render: fn(&Table) -> Stri
     )];
     for results in record.results.chunk_by(|a, b| a.engine == b.engine) {
         let Measurement { engine, startup_seconds, .. } = &results[0];
-        let startup = if engine.adapter.is_some() { format!(", start-up {}", duration(*startup_seconds)) } else { String::new() };
+        let startup =
+            if engine.adapter.is_some() { format!(", start-up {}", duration(*startup_seconds)) } else { String::new() };
         let header = "workload,median,unit,spread,× reference,× cpu,compile,wall,device";
         let table = render(&Table::new(header, results.iter().map(summary)));
         sections.push(format!("{heading_mark}{}{startup}\n{table}", printable(&engine.to_string())));
     }
     sections.extend(record.failures.iter().map(|failure| format!("FAILED: {}\n", printable(failure))));
-    sections.push("Spread is (max − min) / median. Wall and device times are of one repeat. Every repeat was checked.\n".into());
+    sections.push(
+        "Spread is (max − min) / median. Wall and device times are of one repeat. Every repeat was checked.\n".into(),
+    );
     if record.results.iter().any(|result| is_software(&result.engine)) {
         sections.push(SOFTWARE_WARNING.into());
     }
@@ -59,7 +62,12 @@ fn document(record: &BenchRecord, heading_mark: &str, render: fn(&Table) -> Stri
 
 fn summary(result: &Measurement) -> Vec<Cell> {
     let spread = format!("{:.1}%", 100.0 * (result.max - result.min) / result.median);
-    let mut row = vec![Cell::text(&result.workload), Cell::number(rounded(result.median)), Cell::text(&result.unit), Cell::number(spread)];
+    let mut row = vec![
+        Cell::text(&result.workload),
+        Cell::number(rounded(result.median)),
+        Cell::text(&result.unit),
+        Cell::number(spread),
+    ];
     row.extend([result.ratio_to_reference, result.ratio_to_cpu].map(|ratio| Cell::maybe(ratio.map(three_digits))));
     let times = [Some(result.compile_seconds), Some(result.wall_seconds), result.device_seconds];
     row.extend(times.map(|seconds| Cell::maybe(seconds.map(duration))));
@@ -78,7 +86,8 @@ const ENGINE_COLUMNS: &str = "backend,adapter,api,pci,software,cpu_path";
 
 fn engine_cells(engine: &EngineInfo) -> [Cell; 6] {
     let adapter = engine.adapter.clone();
-    let (name, api, pci) = adapter.map(|adapter| (adapter.name, adapter.api, adapter.pci.unwrap_or_default())).unwrap_or_default();
+    let (name, api, pci) =
+        adapter.map(|adapter| (adapter.name, adapter.api, adapter.pci.unwrap_or_default())).unwrap_or_default();
     let path = engine.cpu_path.clone().unwrap_or_default();
     [engine.backend.clone(), name, api, pci, is_software(engine).to_string(), path].map(Cell::Text)
 }
@@ -88,8 +97,10 @@ impl Report for BenchComparison {
         let mut sections = Vec::new();
         for results in self.results.chunk_by(|a, b| a.engine == b.engine) {
             let rows = results.iter().map(|result| {
-                let [old, new] = [result.old, result.new].map(|rate| Cell::number(rate.map_or("missing".into(), rounded)));
-                let (ratio, mark) = (Cell::maybe(result.ratio.map(three_digits)), if result.too_slow { "TOO SLOW" } else { "" });
+                let [old, new] =
+                    [result.old, result.new].map(|rate| Cell::number(rate.map_or("missing".into(), rounded)));
+                let (ratio, mark) =
+                    (Cell::maybe(result.ratio.map(three_digits)), if result.too_slow { "TOO SLOW" } else { "" });
                 [Cell::text(&result.workload), old, new, Cell::text(&result.unit), ratio, Cell::text(mark)]
             });
             let table = Table::new("workload,old,new,unit,new / old,", rows).text();

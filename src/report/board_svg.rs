@@ -30,7 +30,8 @@ pub fn draw(board: &Board, odds: &Odds) -> String {
         }
         // Text on the left half is turned over, so that none reads upside down.
         let degrees = 360.0 * index as f64 / squares - 90.0;
-        let (side, anchor, degrees) = if degrees <= 90.0 { (1.0, "start", degrees) } else { (-1.0, "end", degrees - 180.0) };
+        let (side, anchor, degrees) =
+            if degrees <= 90.0 { (1.0, "start", degrees) } else { (-1.0, "end", degrees - 180.0) };
         let rotation = format!("rotate({})", tidy(degrees));
         let figure = odds.squares[index].probability.map_or("–".into(), |share| format!("{:.2}%", 100.0 * share));
         let figure = label(&figure, (side * (inner + RING_WIDTH / 2.0), 0.0), 13.0);
@@ -39,7 +40,8 @@ pub fn draw(board: &Board, odds: &Odds) -> String {
         page.append(name.set("text-anchor", anchor).set("transform", rotation));
     }
 
-    let method = odds.run.sample.map_or("solved exactly".into(), |sample| format!("from {}", plural(sample.rolls_done, "roll")));
+    let method =
+        odds.run.sample.map_or("solved exactly".into(), |sample| format!("from {}", plural(sample.rolls_done, "roll")));
     let centre = [
         (shortened(&board.name, 30), 19.0),
         (format!("share of rolls that end on each square, {}", board.rules.dice), 13.0),
@@ -55,14 +57,20 @@ pub fn draw(board: &Board, odds: &Odds) -> String {
 
 /// A piece of a ring, between two fractions of a turn clockwise from the top.
 fn sector(turns: &std::ops::Range<f64>, inner: f64, outer: f64) -> Path {
-    let point = |radius: f64, turn: f64| format!("{} {}", tidy(radius * (TAU * turn).sin()), tidy(-radius * (TAU * turn).cos()));
-    let (a, b, c, d) = (point(outer, turns.start), point(outer, turns.end), point(inner, turns.end), point(inner, turns.start));
-    Path::new().set("d", format!("M{a}A{outer} {outer} 0 0 1 {b}L{c}A{inner} {inner} 0 0 0 {d}Z")).set("stroke", "white")
+    let point = |radius: f64, turn: f64| {
+        format!("{} {}", tidy(radius * (TAU * turn).sin()), tidy(-radius * (TAU * turn).cos()))
+    };
+    let (a, b, c, d) =
+        (point(outer, turns.start), point(outer, turns.end), point(inner, turns.end), point(inner, turns.start));
+    Path::new()
+        .set("d", format!("M{a}A{outer} {outer} 0 0 1 {b}L{c}A{inner} {inner} 0 0 0 {d}Z"))
+        .set("stroke", "white")
 }
 
 /// From pale at 0 to deep blue at 1.
 fn shade(depth: f64) -> String {
-    let [red, green, blue] = [(244.0, 8.0), (248.0, 69.0), (253.0, 148.0)].map(|(pale, deep)| (pale + (deep - pale) * depth) as u8);
+    let [red, green, blue] =
+        [(244.0, 8.0), (248.0, 69.0), (253.0, 148.0)].map(|(pale, deep)| (pale + (deep - pale) * depth) as u8);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 

@@ -18,7 +18,9 @@ impl Report for Comparison {
             let table = Table::new("#,square,A (%),B (%),change,± std error,", self.squares.iter().map(row)).text();
             let marked = plural(self.squares.iter().filter(|square| square.beyond_chance).count() as u64, "square");
             let jobs = self.job_differences.join(", ");
-            return format!("Different jobs: {jobs}\n\n{table}\n{marked} changed beyond chance (*: over {SURE} standard errors)\n");
+            return format!(
+                "Different jobs: {jobs}\n\n{table}\n{marked} changed beyond chance (*: over {SURE} standard errors)\n"
+            );
         }
         if self.identical {
             return format!("identical: one job, and the same result on all {} squares\n", self.squares.len());

@@ -43,7 +43,14 @@ impl Report for OddsReport {
         let row = |square: &SquareOdds| {
             let SquareOdds { index, count, probability, std_error, end_of_turn, .. } = *square;
             let (index, name) = (Cell::number(index), Cell::text(&square.name));
-            [index, name, Cell::maybe(count), Cell::maybe(probability), Cell::maybe(std_error), Cell::maybe(end_of_turn)]
+            [
+                index,
+                name,
+                Cell::maybe(count),
+                Cell::maybe(probability),
+                Cell::maybe(std_error),
+                Cell::maybe(end_of_turn),
+            ]
         };
         Table::new("index,name,count,probability,std_error,end_of_turn", self.odds.squares.iter().map(row))
     }
@@ -63,7 +70,9 @@ fn verdict(odds: &Odds) -> String {
     let doubt = |CloseCall { squares: [a, b], rolls_needed }: CloseCall| {
         let why = match rolls_needed {
             Some(rolls) => format!("are too close to call; about {} rolls would part them", rounded(rolls)),
-            None if odds.share(a) > odds.share(b) && odds.run.sample.is_some() => "cannot be told apart with one walker".into(),
+            None if odds.share(a) > odds.share(b) && odds.run.sample.is_some() => {
+                "cannot be told apart with one walker".into()
+            }
             None => "are tied".into(),
         };
         format!("  Squares {} and {} {why}.\n", name(a), name(b))
@@ -92,7 +101,8 @@ fn squares(odds: &Odds, indexes: impl Iterator<Item = usize>, with_bars: bool) -
     let row = |index: usize| {
         let square = &odds.squares[index];
         let bar = if with_bars { bar(odds.share(index) / most, 24) } else { String::new() };
-        let [share, error, turn] = [square.probability, square.std_error, square.end_of_turn].map(|share| percent(share, decimals));
+        let [share, error, turn] =
+            [square.probability, square.std_error, square.end_of_turn].map(|share| percent(share, decimals));
         [Cell::number(index), Cell::text(shortened(&square.name, 28)), share, error, turn, Cell::text(bar)]
     };
     let header = format!("#,{},per roll,± std error,end of turn,", if with_bars { "square" } else { "likeliest" });
@@ -112,7 +122,12 @@ fn groups(odds: &Odds) -> Option<String> {
     let (tally, decimals) = (odds.tally(), decimals(odds));
     let row = |(name, members): &(&str, Vec<usize>)| {
         let error = tally.std_error_of(|counts| members.iter().map(|&square| counts[square] as f64).sum());
-        [Cell::text(name), Cell::number(members.len()), percent(Some(total(members)), decimals), percent(error, decimals)]
+        [
+            Cell::text(name),
+            Cell::number(members.len()),
+            percent(Some(total(members)), decimals),
+            percent(error, decimals),
+        ]
     };
     (!groups.is_empty()).then(|| Table::new("group,squares,per roll,± std error", groups.iter().map(row)).text())
 }
@@ -120,8 +135,17 @@ fn groups(odds: &Odds) -> Option<String> {
 fn rents_text(rents: &[Rent]) -> String {
     let row = |rent: &Rent| {
         let payback = Cell::maybe(rent.rolls_to_pay_back.map(|rolls| with_commas(rolls.round() as u64)));
-        let (name, earned) = (Cell::text(shortened(&rent.name, 28)), Cell::number(format!("{:.3}", rent.rent_per_roll)));
-        [Cell::number(rent.index), name, Cell::text(&rent.level), Cell::maybe(rent.cost), Cell::number(rent.rent), earned, payback]
+        let (name, earned) =
+            (Cell::text(shortened(&rent.name, 28)), Cell::number(format!("{:.3}", rent.rent_per_roll)));
+        [
+            Cell::number(rent.index),
+            name,
+            Cell::text(&rent.level),
+            Cell::maybe(rent.cost),
+            Cell::number(rent.rent),
+            earned,
+            payback,
+        ]
     };
     let table = Table::new("#,property,level,cost,rent,rent per roll,rolls to pay back", rents.iter().map(row));
     format!("{}\nAssumptions:\n{ASSUMPTIONS}\n", table.text())
@@ -132,22 +156,37 @@ fn provenance(odds: &Odds) -> String {
     let run = &odds.run;
     let Some(Sample { stream, size, precision, shard, walkers_done, rolls_done }) = run.sample else {
         let checked = if odds.check.mode == Check::Off { "off" } else { "passed; the solution fits the chain" };
-        return format!("Solved: the Markov chain, with independent card draws, in {}\nCheck:  {checked}\n", duration(run.seconds));
+        return format!(
+            "Solved: the Markov chain, with independent card draws, in {}\nCheck:  {checked}\n",
+            duration(run.seconds)
+        );
     };
     let mut lines = Vec::new();
     if !run.complete {
         let walkers = size.share(shard).len() as u64;
-        lines.push(format!("INCOMPLETE: stopped after {} of {}", with_commas(walkers_done.into()), plural(walkers, "walker")));
+        lines.push(format!(
+            "INCOMPLETE: stopped after {} of {}",
+            with_commas(walkers_done.into()),
+            plural(walkers, "walker")
+        ));
     }
     let part = shard.map(|shard| format!("shard {shard}, ")).unwrap_or_default();
     let (rolls, walkers) = (plural(rolls_done, "roll"), plural(walkers_done.into(), "walker"));
-    lines.push(format!("Job:    {part}{rolls}, {walkers}, burn-in {}, seed {}, stream {stream}", with_commas(size.burn_in), size.seed));
+    lines.push(format!(
+        "Job:    {part}{rolls}, {walkers}, burn-in {}, seed {}, stream {stream}",
+        with_commas(size.burn_in),
+        size.seed
+    ));
     if let Some(points) = precision.filter(|_| run.complete) {
         lines.push(format!("Repeat: --rolls {} --walkers {} (for ±{points} points at 95%)", size.rolls, size.walkers));
     }
     lines.push(format!("Engine: {}", printable(&run.engine.to_string())));
     if rolls_done > 0 && run.seconds > 0.0 {
-        lines.push(format!("Speed:  {} counted rolls a second ({})", rounded(rolls_done as f64 / run.seconds), duration(run.seconds)));
+        lines.push(format!(
+            "Speed:  {} counted rolls a second ({})",
+            rounded(rolls_done as f64 / run.seconds),
+            duration(run.seconds)
+        ));
     }
     lines.push(format!("Check:  {}\n", check_text(odds.check.mode)));
     lines.join("\n")

@@ -68,7 +68,8 @@ impl Table {
 
     fn laid_out(&self, escape: impl Fn(&str) -> String) -> comfy_table::Table {
         let is_empty = |cell: &Cell| matches!(cell, Cell::Text(text) | Cell::Number(text) if text.is_empty());
-        let used: Vec<usize> = (0..self.header.len()).filter(|&column| !self.rows.iter().all(|row| is_empty(&row[column]))).collect();
+        let used: Vec<usize> =
+            (0..self.header.len()).filter(|&column| !self.rows.iter().all(|row| is_empty(&row[column]))).collect();
         let mut table = comfy_table::Table::new();
         table.set_header(used.iter().map(|&column| &self.header[column]));
         for row in &self.rows {

@@ -66,7 +66,8 @@ impl<'a> PuzzleJson<'a> {
 }
 
 pub fn csv_header(detail: Detail, with_moves: bool) -> String {
-    let (games, moves) = (if detail == Detail::Games { ",games,best_games" } else { "" }, if with_moves { ",moves" } else { "" });
+    let (games, moves) =
+        (if detail == Detail::Games { ",games,best_games" } else { "" }, if with_moves { ",moves" } else { "" });
     format!("rolls,best{games}{moves}\n")
 }
 

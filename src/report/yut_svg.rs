@@ -33,7 +33,11 @@ pub fn draw(rolls: &[u8], best: Option<u32>, moves: &[Move]) -> String {
     for square in START..=FINISH {
         let turns = board::first_step(square) != board::next(square);
         page.append(disc(place(square), RADIUS, if turns { "#dbe9f8" } else { "white" }).set("stroke", INK));
-        let (text, size) = if board::score(square) == 0 { (board::name(square), 12.0) } else { (board::score(square).to_string(), 15.0) };
+        let (text, size) = if board::score(square) == 0 {
+            (board::name(square), 12.0)
+        } else {
+            (board::score(square).to_string(), 15.0)
+        };
         page.append(label(&text, place(square), size));
     }
     for (index, played) in moves.iter().enumerate() {
@@ -55,7 +59,9 @@ fn between(from: Point, to: Point, share: f64) -> Point {
 
 fn place(square: Square) -> Point {
     let corner = |index: u8| [(SIDE, SIDE), (SIDE, 0.0), (0.0, 0.0), (0.0, SIDE)][usize::from(index % 4)];
-    let inward = |from: u8, step: u8, steps: u8| between(corner(from), (SIDE / 2.0, SIDE / 2.0), f64::from(step) / f64::from(steps));
+    let inward = |from: u8, step: u8, steps: u8| {
+        between(corner(from), (SIDE / 2.0, SIDE / 2.0), f64::from(step) / f64::from(steps))
+    };
     match square {
         START => (SIDE + 95.0, SIDE - 35.0),
         1..=FORTY => between(corner(square / 5), corner(square / 5 + 1), f64::from(square % 5) / 5.0),
@@ -73,8 +79,11 @@ fn disc((x, y): Point, radius: f64, fill: &str) -> Circle {
 
 /// A numbered curve. Each piece bows out by its own amount, so that moves along one road do not hide each other.
 fn arrow(page: &mut svg::Document, played: &Move, number: usize, color: &str) {
-    let toward = |from: Point, to: Point, distance: f64| between(from, to, distance / (to.0 - from.0).hypot(to.1 - from.1));
-    let aside = |at: Point, from: Point, to: Point, distance: f64| toward(at, (at.0 - (to.1 - from.1), at.1 + (to.0 - from.0)), distance);
+    let toward =
+        |from: Point, to: Point, distance: f64| between(from, to, distance / (to.0 - from.0).hypot(to.1 - from.1));
+    let aside = |at: Point, from: Point, to: Point, distance: f64| {
+        toward(at, (at.0 - (to.1 - from.1), at.1 + (to.0 - from.0)), distance)
+    };
     let (from, to) = (place(played.from), place(played.to));
     let bow = [56.0, -56.0, 84.0, -84.0, 112.0, -112.0][usize::from(played.piece)];
     let bend = aside(between(from, to, 0.5), from, to, bow);

@@ -32,11 +32,20 @@ pub struct Trial {
 enum Kind {
     Stream,
     /// Bit for bit against the reference.
-    Walk { board: fn() -> Result<Board>, rules: &'static str, span: Span, home: Option<Home> },
+    Walk {
+        board: fn() -> Result<Board>,
+        rules: &'static str,
+        span: Span,
+        home: Option<Home>,
+    },
     /// Sampled odds against the solved ones.
     Odds,
     /// Subtree by subtree on a GPU, puzzle by puzzle elsewhere.
-    Yut { rules: YutRules, detail: Detail, length: usize },
+    Yut {
+        rules: YutRules,
+        detail: Detail,
+        length: usize,
+    },
 }
 
 pub fn trials() -> Vec<Trial> {
@@ -65,7 +74,10 @@ pub fn trials() -> Vec<Trial> {
         ("many-walkers", sized(MANY, Some(Home::Workgroup))),
         ("two-squares", walk(|| Board::parse(boards::TWO_SQUARES), "dice=1d20")),
         ("large-board", walk(|| Board::parse(boards::LARGE), "")),
-        ("card-chains", walk(|| boards::scattered(1, 23, &[1, 7, 15, 16]), "dice=2d2 doubles=8 jail_clears_doubles=false")),
+        (
+            "card-chains",
+            walk(|| boards::scattered(1, 23, &[1, 7, 15, 16]), "dice=2d2 doubles=8 jail_clears_doubles=false"),
+        ),
         ("uneven-draws", walk(|| boards::scattered(2, 60, &[3, 33, 61]), "dice=2d11 decks=random max_actions=3")),
         ("largest-board", walk(|| boards::scattered(3, 256, &[64; 4]), "dice=4d100 doubles=8 jail=stay")),
         ("odds", Kind::Odds),
@@ -91,7 +103,11 @@ impl Trial {
                     None => Walkers::new(&engine, &board, SEED, span.count()),
                 }?;
                 walk_checked(&mut walkers, &span, &Control::default())?;
-                Ok(format!("{}, {} rolls, bit for bit", plural(span.count().into(), "walker"), with_commas(span.work())))
+                Ok(format!(
+                    "{}, {} rolls, bit for bit",
+                    plural(span.count().into(), "walker"),
+                    with_commas(span.work())
+                ))
             }
             Kind::Odds => odds_against_exact(&engine, walker),
             Kind::Yut { rules, detail, length } => {
@@ -111,11 +127,13 @@ fn odds_against_exact(engine: &Engine, walker: Option<u32>) -> Result<String> {
     let board = Board::load("us")?.with_rules(["decks=random"])?;
     let job = Job::new(board, &Sampling { rolls: Some(1 << 24), seed: SEED, ..Sampling::default() })?;
     if let Some(walker) = walker {
-        let span = Span { walkers: 0..0, burn_in: job.size.burn_in, rolls: job.size.rolls / u64::from(job.size.walkers) };
+        let span =
+            Span { walkers: 0..0, burn_in: job.size.burn_in, rolls: job.size.rolls / u64::from(job.size.walkers) };
         walk_checked(&mut Walkers::new(engine, &job.board, SEED, 1)?, &span.only(walker), &Control::default())?;
         return Ok(format!("walker {walker}, bit for bit"));
     }
-    let sampled = Simulation::new(&job, &Engine { check: Check::Sample, ..engine.clone() }, None)?.finish(&Control::default())?;
+    let sampled =
+        Simulation::new(&job, &Engine { check: Check::Sample, ..engine.clone() }, None)?.finish(&Control::default())?;
     let solved = exact_odds(&job.board, None, Check::Sample, false)?;
     let differences = sampled.squares.iter().filter_map(|square| {
         let (found, expected) = (sampled.share(square.index), solved.share(square.index));

@@ -55,7 +55,11 @@ pub fn shader() -> Shader {
 
 fn answer_on_gpu(gpu: &Arc<Gpu>, cases: &[Case]) -> Result<Vec<[u32; 8]>> {
     let pack = |case: &Case| {
-        let dice = if let Kind::Dice = case.kind { [case.dice().rolls_per_word(), case.dice().per_word().outcomes] } else { [1; 2] };
+        let dice = if let Kind::Dice = case.kind {
+            [case.dice().rolls_per_word(), case.dice().per_word().outcomes]
+        } else {
+            [1; 2]
+        };
         [&[case.kind as u32][..], &case.inputs, &dice].concat()
     };
     let (inputs, words) = (cases.iter().flat_map(pack).collect::<Vec<u32>>(), 8 * cases.len());
@@ -70,7 +74,8 @@ impl Case {
         let numbers = |text: &str| text.split_whitespace().map(number).collect::<Option<Vec<u32>>>();
         let (question, outputs) = line.split_once(" = ")?;
         let (kind, inputs) = question.split_once(' ')?;
-        let kinds = [("philox", Kind::Philox), ("words", Kind::Words), ("dice", Kind::Dice), ("shuffle", Kind::Shuffle)];
+        let kinds =
+            [("philox", Kind::Philox), ("words", Kind::Words), ("dice", Kind::Dice), ("shuffle", Kind::Shuffle)];
         let (_, kind) = kinds.into_iter().find(|&(name, _)| name == kind)?;
         let mut inputs = numbers(inputs)?;
         inputs.resize(6, 0);

@@ -41,7 +41,9 @@ pub fn solve_all<E: From<Error>>(
 ) -> Result<(), E> {
     let replays_all = engine.check == Check::Full || matches!(engine.processor, Processor::Reference);
     if replays_all && rules.pieces > 2 {
-        refuse!("the reference could not finish every puzzle with over 2 pieces; use --backend cpu or gpu, and --check sample");
+        refuse!(
+            "the reference could not finish every puzzle with over 2 pieces; use --backend cpu or gpu, and --check sample"
+        );
     }
     let mut solver = Solver::new(engine, rules, Detail::Score)?;
     let endings = matches!(engine.processor, Processor::Cpu).then(|| Endings::new(rules, engine.cpu.path()));
@@ -98,7 +100,9 @@ impl Spread {
         scores.iter().for_each(|&score| bins[usize::from(score.cast_unsigned()).min(BINS - 1)] += 1);
         self.puzzles += scores.len() as u64;
         self.unplayable += u64::from(bins[BINS - 1]);
-        let example = |best: u32| scores.iter().position(|&score| best_of(score) == Some(best)).map(|at| rolls_numbered(first + at));
+        let example = |best: u32| {
+            scores.iter().position(|&score| best_of(score) == Some(best)).map(|at| rolls_numbered(first + at))
+        };
         let present = || (0..BINS as u32 - 1).filter(|&best| bins[best as usize] > 0);
         for best in present() {
             *self.histogram.entry(best).or_default() += u64::from(bins[best as usize]);

@@ -28,7 +28,13 @@ pub fn answer(engine: &Engine, rules: YutRules, rolls: &[u8], found: &YutAnswer)
 }
 
 /// Checks one answer against another that has passed its own check. Either may lack its line.
-pub fn agreement(engine: &Engine, rules: YutRules, rolls: &[u8], found: &YutAnswer, expected: &YutAnswer) -> Result<()> {
+pub fn agreement(
+    engine: &Engine,
+    rules: YutRules,
+    rolls: &[u8],
+    found: &YutAnswer,
+    expected: &YutAnswer,
+) -> Result<()> {
     let [found, expected] = [found, expected].map(|answer| YutAnswer { line: Vec::new(), ..*answer });
     Mismatch::check(differences(&found, &expected), engine, || blame(rules, rolls, None, &found))
 }
@@ -68,7 +74,8 @@ fn blame(rules: YutRules, rolls: &[u8], subtree: Option<&[u8]>, found: &YutAnswe
 
 fn differences(found: &YutAnswer, expected: &YutAnswer) -> Vec<Difference> {
     let games = found.games.zip(expected.games);
-    let lines_differ = (found.line != expected.line).then(|| [found, expected].map(|answer| line_text(&answer.line, " ")));
+    let lines_differ =
+        (found.line != expected.line).then(|| [found, expected].map(|answer| line_text(&answer.line, " ")));
     let differences = [
         Difference::between("best", score_text(found.best), score_text(expected.best)),
         lines_differ.and_then(|[found, expected]| Difference::between("line", found, expected)),

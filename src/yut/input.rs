@@ -11,7 +11,8 @@ const MAX_BYTES: usize = 1 << 20;
 
 /// Adds the rolls on one line to `rolls`.
 pub fn parse_rolls(line: &str, rolls: &mut Vec<u8>) -> Result<()> {
-    let parts = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '[' | ']' | '(' | ')' | '"' | '\'' | '\u{feff}');
+    let parts =
+        |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '[' | ']' | '(' | ')' | '"' | '\'' | '\u{feff}');
     for word in without_comment(line).split(parts) {
         match word.as_bytes() {
             [] => {}

@@ -36,7 +36,9 @@ impl Solver {
         };
         if !self.rules.searchable(rolls.len()) {
             let (pieces, rolls) = (self.rules.pieces, rolls.len());
-            refuse!("{searcher} searches every game, and could not finish {pieces}^{rolls} (the limit is 4^16); use {remedy}");
+            refuse!(
+                "{searcher} searches every game, and could not finish {pieces}^{rolls} (the limit is 4^16); use {remedy}"
+            );
         }
         Ok(())
     }
@@ -51,7 +53,9 @@ impl Solver {
             let mut answer = match &engine.processor {
                 Processor::Gpu(_) => searched[index].clone(),
                 Processor::Reference => reference::search(rules, rolls, &[]),
-                Processor::Cpu => cpu::solve(rules, rolls, if checked { self.detail.max(Detail::Line) } else { self.detail }),
+                Processor::Cpu => {
+                    cpu::solve(rules, rolls, if checked { self.detail.max(Detail::Line) } else { self.detail })
+                }
             };
             answer.games = answer.games.filter(|_| self.detail == Detail::Games);
             if engine.inject_fault && index == 0 {
@@ -92,7 +96,8 @@ impl Solver {
         let Some(gpu) = &mut self.gpu else { refuse!("only the gpu engine searches by subtree") };
         let outcomes = gpu.search(puzzles, subtrees)?;
         let counting = self.detail == Detail::Games;
-        let answer = |(subtree, outcome): (&Subtree, &gpu::Outcome)| outcome.answer(subtree, &puzzles[subtree.puzzle], counting);
+        let answer =
+            |(subtree, outcome): (&Subtree, &gpu::Outcome)| outcome.answer(subtree, &puzzles[subtree.puzzle], counting);
         let mut answers: Vec<YutAnswer> = subtrees.iter().zip(&outcomes).map(answer).collect();
         if self.engine.inject_fault {
             corrupt(&mut answers[0]);

@@ -11,7 +11,18 @@ use crate::text::{join, shortened, suggestion};
 const BOARD_KEYS: [&str; 5] = ["name", "jail", "squares", "decks", "rules"];
 const CARD_KEYS: [&str; 6] = ["name", "copies", "goto", "move", "next", "jail"];
 const SQUARE_KEYS: [&str; 12] = [
-    "name", "group", "color", "price", "house_cost", "rents", "rent_times_roll", "goto", "move", "next", "jail", "draw",
+    "name",
+    "group",
+    "color",
+    "price",
+    "house_cost",
+    "rents",
+    "rent_times_roll",
+    "goto",
+    "move",
+    "next",
+    "jail",
+    "draw",
 ];
 
 pub fn board(toml: &str, origin: &str) -> Result<Board> {
@@ -24,7 +35,8 @@ pub fn board(toml: &str, origin: &str) -> Result<Board> {
 fn read_board(toml: &str) -> Parsed<Board> {
     let document = source::document(toml)?;
     let top = Fields::new(&document, &BOARD_KEYS)?;
-    let missing = |key: &str| fault(0..0, format!("the board has no `{key}`"), "`dicewalk board show euler` is an example");
+    let missing =
+        |key: &str| fault(0..0, format!("the board has no `{key}`"), "`dicewalk board show euler` is an example");
     let list = top.get("squares").ok_or_else(|| missing("squares"))?;
     let values = array(list)?;
     if !(2..=MAX_SQUARES).contains(&values.len()) {
@@ -132,7 +144,9 @@ fn read_action(board: &Board, fields: &Fields<'_>) -> Parsed<Option<Action>> {
                 0 => return Err(fault(value.span(), "`move = 0` moves nowhere", "leave it out")),
                 distance => Action::Move(distance.rem_euclid(board.squares.len() as i64) as usize),
             },
-            "next" => Action::Next(find_all("group", value, board.squares.iter().map(|square| square.group.as_deref()))?),
+            "next" => {
+                Action::Next(find_all("group", value, board.squares.iter().map(|square| square.group.as_deref()))?)
+            }
             "draw" => Action::Draw(find_all("deck", value, board.decks.iter().map(|deck| Some(&*deck.name)))?[0]),
             "jail" if boolean(value)? => match board.jail {
                 Some(_) => Action::Jail,
@@ -151,7 +165,8 @@ fn find_square(board: &Board, value: &Value<'_>) -> Parsed<usize> {
     if value.get_ref().is_integer() {
         let last = board.squares.len() - 1;
         let index = usize::try_from(integer(value)?).ok().filter(|&index| index <= last);
-        return index.ok_or_else(|| fault(value.span(), "there is no such square", format!("they run from 0 to {last}")));
+        return index
+            .ok_or_else(|| fault(value.span(), "there is no such square", format!("they run from 0 to {last}")));
     }
     if !value.get_ref().is_str() {
         return Err(source::expected("a square's index or name", value));

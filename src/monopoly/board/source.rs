@@ -35,7 +35,8 @@ pub fn document(toml: &str) -> Parsed<Value<'_>> {
     let table = DeTable::parse(toml).map_err(|error| {
         let span = error.span().unwrap_or(0..0);
         let line = toml[toml.floor_char_boundary(span.start)..].lines().next().unwrap_or_default();
-        let advice = if line.contains(['“', '”', '‘', '’']) { "use straight quotes, not curly ones" } else { "" };
+        let advice =
+            if line.contains(['“', '”', '‘', '’']) { "use straight quotes, not curly ones" } else { "" };
         fault(span, format!("this is not valid TOML: {}", error.message()), advice)
     })?;
     Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))

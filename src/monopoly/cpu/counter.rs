@@ -5,10 +5,12 @@
 
 use fearless_simd::{prelude::*, u8x16, u8x32};
 
-use super::codes::NOWHERE;
-use super::lanes::Bytes;
+use super::lanes::PackBytes;
 use crate::monopoly::tally::{GROUPS, Tally};
 use crate::random::lanes::LANES;
+
+/// No square has this number, so it is never counted.
+pub const NOWHERE: u8 = u8::MAX;
 
 /// The trail is read in lines of one byte a group, each of this many vectors.
 const COLUMNS: usize = GROUPS / LANES;
@@ -16,6 +18,8 @@ const COLUMNS: usize = GROUPS / LANES;
 const BLOCK: usize = 16;
 /// Blocks in the trail: enough to repay loading the sums, few enough to stay in the first-level cache.
 const BLOCKS: usize = 8;
+/// Binary digits that count the lines of one trail, so that it carries out of them at most once.
+const DIGITS: usize = (BLOCKS * BLOCK).ilog2() as usize;
 const TRAIL_VECTORS: usize = BLOCKS * BLOCK * COLUMNS;
 
 pub struct Counter<S: Simd> {
@@ -25,7 +29,7 @@ pub struct Counter<S: Simd> {
     filled: usize,
     /// For each eight squares, and each column.
     sums: Vec<[Sums<S>; COLUMNS]>,
-    blocks_in_sums: usize,
+    trails_in_sums: u8,
     /// For each square, and each place in a line.
     totals: Vec<[u64; GROUPS]>,
 }
@@ -33,8 +37,8 @@ pub struct Counter<S: Simd> {
 /// Counts in binary: bit `i` of `digits[k]` is worth 2^k visits to square `i`. What carries out is kept in bytes.
 #[derive(Clone, Copy)]
 struct Sums<S: Simd> {
-    digits: [u8x32<S>; 4],
-    sixteens: [u8x32<S>; 8],
+    digits: [u8x32<S>; DIGITS],
+    trails: [u8x32<S>; 8],
 }
 
 impl<S: Simd> Counter<S> {
@@ -47,15 +51,15 @@ impl<S: Simd> Counter<S> {
             squares,
             trail: Box::new([zero; _]),
             filled: 0,
-            sums: vec![[Sums { digits: [zero; 4], sixteens: [zero; 8] }; COLUMNS]; planes],
-            blocks_in_sums: 0,
+            sums: vec![[Sums { digits: [zero; _], trails: [zero; _] }; COLUMNS]; planes],
+            trails_in_sums: 0,
             totals: vec![[0; GROUPS]; planes * 8],
         }
     }
 
     /// Adds a pack's squares to the trail, except where `vacant` is `NOWHERE`.
     #[inline(always)]
-    pub fn record(&mut self, squares: &Bytes<S>, vacant: &Bytes<S>) {
+    pub fn record(&mut self, squares: &PackBytes<S>, vacant: &PackBytes<S>) {
         for (vector, entry) in self.trail[self.filled..][..squares.len()].iter_mut().enumerate() {
             *entry = squares[vector] | vacant[vector];
         }
@@ -81,14 +85,14 @@ impl<S: Simd> Counter<S> {
 
     #[inline(always)]
     fn count_trail(&mut self) {
-        if self.blocks_in_sums + BLOCKS > u8::MAX.into() {
+        if self.trails_in_sums == u8::MAX {
             self.empty_sums();
         }
-        self.blocks_in_sums += BLOCKS;
+        self.trails_in_sums += 1;
         let (lines, _) = self.trail.as_chunks::<COLUMNS>();
         for (plane, columns) in self.sums.iter_mut().enumerate() {
             for (column, sums) in columns.iter_mut().enumerate() {
-                sums.add(lines.as_chunks().0, column, u8x32::splat(self.simd, 8 * plane as u8));
+                sums.add(lines.as_chunks().0, column, u8x32::splat(self.simd, (8 * plane as u8).wrapping_neg()));
             }
         }
     }
@@ -104,37 +108,42 @@ impl<S: Simd> Counter<S> {
                         ones = ones + ones + ((*digit >> bit as u32) & 1);
                     }
                     for (lane, total) in totals[column * LANES..][..LANES].iter_mut().enumerate() {
-                        *total += 16 * u64::from(sums.sixteens[bit][lane]) + u64::from(ones[lane]);
+                        *total += (u64::from(sums.trails[bit][lane]) << DIGITS) + u64::from(ones[lane]);
                     }
                 }
-                *sums = Sums { digits: [zero; 4], sixteens: [zero; 8] };
+                *sums = Sums { digits: [zero; _], trails: [zero; _] };
             }
         }
-        self.blocks_in_sums = 0;
+        self.trails_in_sums = 0;
     }
 }
 
 impl<S: Simd> Sums<S> {
     #[inline(always)]
-    fn add(&mut self, blocks: &[[[u8x32<S>; COLUMNS]; BLOCK]], column: usize, first_square: u8x32<S>) {
-        let [mut ones, mut twos, mut fours, mut eights] = self.digits;
+    fn add(&mut self, blocks: &[[[u8x32<S>; COLUMNS]; BLOCK]], column: usize, to_plane: u8x32<S>) {
+        let (mut digits, mut carried_out) = (self.digits, u8x32::splat(to_plane.simd, 0));
+        let [ones, twos, fours, eights, higher @ ..] = &mut digits;
         for block in blocks {
-            let mut carried_eights = [ones; 2];
+            let mut carried_eights = [*ones; 2];
             for (eight, lines) in carried_eights.iter_mut().zip(block.as_chunks::<8>().0) {
-                let mut carried_fours = [ones; 2];
+                let mut carried_fours = [*ones; 2];
                 for (four, lines) in carried_fours.iter_mut().zip(lines.as_chunks::<4>().0) {
-                    let bit = |line: usize| one_hot(lines[line][column] - first_square);
-                    let carried_twos = [add_bits(&mut ones, [bit(0), bit(1)]), add_bits(&mut ones, [bit(2), bit(3)])];
-                    *four = add_bits(&mut twos, carried_twos);
+                    let bit = |line: usize| one_hot(lines[line][column] + to_plane);
+                    let carried_twos = [add_bits(ones, [bit(0), bit(1)]), add_bits(ones, [bit(2), bit(3)])];
+                    *four = add_bits(twos, carried_twos);
                 }
-                *eight = add_bits(&mut fours, carried_fours);
+                *eight = add_bits(fours, carried_fours);
             }
-            let carried = add_bits(&mut eights, carried_eights);
-            for (bit, sixteens) in self.sixteens.iter_mut().enumerate() {
-                *sixteens += (carried >> bit as u32) & 1;
+            let mut carried = add_bits(eights, carried_eights);
+            for digit in higher.iter_mut() {
+                (*digit, carried) = (*digit ^ carried, *digit & carried);
             }
+            carried_out |= carried;
         }
-        self.digits = [ones, twos, fours, eights];
+        self.digits = digits;
+        for (bit, trails) in self.trails.iter_mut().enumerate() {
+            *trails += (carried_out >> bit as u32) & 1;
+        }
     }
 }
 

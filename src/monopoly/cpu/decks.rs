@@ -1,112 +1,161 @@
-//! The decks of 32 walkers, each in its own order and at its own place, drawn from without a branch or a gather.
+//! The decks of a pack of walkers, each in its own order and at its own place, drawn from with no gather.
+//!
+//! Vectors cannot index a different array in each lane. So a deck is not kept as the card at each place, but as the
+//! place of each card that matters, which every lane can compare with its own place at once.
 
-use fearless_simd::{mask8x32, prelude::*, u8x32, u16x16};
+use fearless_simd::{mask8x32, prelude::*, u8x32};
 
-use super::codes::{BLOCK, Codes, DeckCodes, NOWHERE};
-use crate::monopoly::board::MAX_DECKS;
+use super::codes::{Codes, DeckCodes};
+use super::lanes::{PackBytes, VECTORS, each};
 use crate::monopoly::rules::DeckOrder;
 use crate::random::lanes::Generators;
 
-pub struct Decks<S: Simd> {
-    generators: Generators<S>,
-    /// Each lane's kinds of card, by slot. In a block of 16, vector `i` has slot `i` in its low four bits and slot
-    /// `i + 8` in its high ones, which halves the work of picking one out.
-    blocks: Vec<[u8x32<S>; BLOCK / 2]>,
-    /// The slot that each lane draws next, by deck.
-    tops: [u8x32<S>; MAX_DECKS],
+pub struct Decks<'a, S: Simd> {
+    /// In the order of their turns.
+    decks: Vec<Deck<'a, S>>,
+    generators: [Generators<S>; VECTORS],
+    random: bool,
+    /// The last code that is not a draw, if one round of turns may leave a card owed.
+    may_owe_above: Option<u8>,
 }
 
-impl<S: Simd> Decks<S> {
+struct Deck<'a, S: Simd> {
+    listed: &'a DeckCodes,
+    /// The place that each lane draws next.
+    tops: PackBytes<S>,
+    relative: Vec<Card<S>>,
+    absolute: Vec<Card<S>>,
+    first_code: u8x32<S>,
+    /// One less than the number of codes.
+    last_row: u8x32<S>,
+    size: u8x32<S>,
+}
+
+struct Card<S: Simd> {
+    places: PackBytes<S>,
+    /// Its column, or its code.
+    value: u8x32<S>,
+}
+
+impl<'a, S: Simd> Decks<'a, S> {
     #[inline(always)]
-    pub fn deal(simd: S, mut generators: Generators<S>, codes: &Codes, order: DeckOrder) -> Self {
-        let zero = u8x32::splat(simd, 0);
-        let (mut cards, mut tops) = (Vec::with_capacity(2 * BLOCK), [zero; MAX_DECKS]);
-        for (deck, top) in codes.decks.iter().zip(&mut tops) {
-            *top = zero + deck.slots.start;
-            for &kind in &deck.kinds {
-                cards.push(zero + kind);
-            }
+    pub fn deal(simd: S, codes: &'a Codes, order: DeckOrder, mut generators: [Generators<S>; VECTORS]) -> Self {
+        let mut dealt = Vec::new();
+        for listed in &codes.decks {
+            let mut deck = Deck::new(simd, listed);
             match order {
-                DeckOrder::Shuffled => shuffle(&mut cards[deck.slots.start.into()..], &mut generators),
-                DeckOrder::Fixed => *top += generators.below(zero + deck.kinds.len() as u8),
+                DeckOrder::Shuffled => deck.shuffle(&mut generators),
+                DeckOrder::Fixed => deck.tops = each!(vector => generators[vector].below(deck.size)),
                 DeckOrder::Random => {}
             }
+            dealt.push(Some(deck));
         }
-        cards.resize(cards.len().next_multiple_of(BLOCK), zero);
-        let mut blocks = vec![[zero; BLOCK / 2]; cards.len() / BLOCK];
-        for (block, cards) in blocks.iter_mut().zip(cards.as_chunks::<BLOCK>().0) {
-            for (slot, pair) in block.iter_mut().enumerate() {
-                *pair = cards[slot] | (cards[slot + BLOCK / 2] << 4);
+        let random = order == DeckOrder::Random;
+        let decks = codes.turns.iter().filter_map(|&deck| dealt[deck].take()).collect();
+        Self { decks, generators, random, may_owe_above: (codes.leads_back || random).then_some(codes.jailed) }
+    }
+
+    /// Draws cards until no lane's code asks for one.
+    #[inline(always)]
+    pub fn draw(&mut self, mut codes: PackBytes<S>) -> PackBytes<S> {
+        loop {
+            if self.random {
+                codes = self.draw_at_random(codes);
+            } else {
+                for deck in &mut self.decks {
+                    codes = deck.draw_top(codes);
+                }
+            }
+            let highest = codes[0].max(codes[1]).max(codes[2].max(codes[3]));
+            if self.may_owe_above.is_none_or(|last_resting| !highest.simd_gt(last_resting).any_true()) {
+                return codes;
             }
         }
-        Self { generators, blocks, tops }
     }
 
-    /// The kind of the card drawn where a lane's code is a draw, else 0.
+    /// One card for each lane that is owed one. The random numbers cost the most, so all decks share one set.
     #[inline(always)]
-    pub fn take(&mut self, codes: &Codes, order: DeckOrder, code: u8x32<S>) -> u8x32<S> {
-        if order == DeckOrder::Random { self.take_any(codes, code) } else { self.take_tops(&codes.decks, code) }
-    }
-
-    #[inline(always)]
-    fn take_tops(&mut self, decks: &[DeckCodes], code: u8x32<S>) -> u8x32<S> {
-        let mut slot = u8x32::splat(code.simd, NOWHERE);
-        for (deck, top) in decks.iter().zip(&mut self.tops) {
-            let draws = draws_from(deck, code);
-            slot = draws.select(*top, slot);
-            let next = *top - draws.to_vector().cast_unsigned();
-            *top = next.simd_eq(deck.slots.end).select(u8x32::splat(code.simd, deck.slots.start), next);
+    fn draw_at_random(&mut self, owed: PackBytes<S>) -> PackBytes<S> {
+        let mut sizes = [u8x32::splat(owed[0].simd, 0); VECTORS];
+        for deck in &self.decks {
+            sizes = each!(vector => deck.is_drawn_by(owed[vector]).select(deck.size, sizes[vector]));
         }
-
-        // Each bit of the slot halves the candidates.
-        let (odd, third, fifth) = (has_bit(slot, 0), has_bit(slot, 1), has_bit(slot, 2));
-        let (mut pair, mut block_start) = (u8x32::splat(code.simd, 0), slot & 0xf0);
-        for &[a, b, c, d, e, f, g, h] in &self.blocks {
-            let (front, back) = (third.select(odd.select(d, c), odd.select(b, a)), third.select(odd.select(h, g), odd.select(f, e)));
-            pair = block_start.simd_eq(0).select(fifth.select(back, front), pair);
-            block_start -= BLOCK as u8;
+        let (mut places, mut codes) = (sizes, owed);
+        for (place, generators) in places.iter_mut().zip(&mut self.generators) {
+            *place = generators.below(*place);
         }
-        has_bit(slot, 3).select((pair.bitcast::<u16x16<S>>() >> 4).bitcast(), pair) & 0x0f
-    }
-
-    #[inline(always)]
-    fn take_any(&mut self, codes: &Codes, code: u8x32<S>) -> u8x32<S> {
-        let zero = u8x32::splat(code.simd, 0);
-        let (mut first_slot, mut size) = (zero, zero);
-        for deck in &codes.decks {
-            let draws = draws_from(deck, code);
-            first_slot = draws.select(zero + deck.slots.start, first_slot);
-            size = draws.select(zero + deck.kinds.len() as u8, size);
+        for deck in &self.decks {
+            let fates = deck.fates(owed, places);
+            codes = each!(vector => deck.is_drawn_by(owed[vector]).select(fates[vector], codes[vector]));
         }
-        // Lanes that draw nothing look up slot 0, whose card is always of kind 0.
-        codes.kinds.look_up([first_slot + self.generators.below(size)])[0]
+        codes
     }
 }
 
-/// One signed comparison tests both ends of the range, once its start has been moved to the least signed byte.
-#[inline(always)]
-fn draws_from<S: Simd>(deck: &DeckCodes, code: u8x32<S>) -> mask8x32<S> {
-    let to_least = 0x80u8.wrapping_sub(deck.codes.start);
-    (code + to_least).cast_signed().simd_lt(deck.codes.end.wrapping_add(to_least).cast_signed())
-}
-
-/// Shifts the bit to the top of its byte, which is all that a blend looks at.
-#[inline(always)]
-fn has_bit<S: Simd>(bytes: u8x32<S>, bit: u32) -> mask8x32<S> {
-    (bytes.bitcast::<u16x16<S>>() << (7 - bit)).bitcast::<u8x32<S>>().cast_signed().simd_lt(0)
-}
-
-/// `Generator::shuffle` in every lane. Each lane swaps with a different place, so every earlier place is visited.
-#[inline(always)]
-fn shuffle<S: Simd>(cards: &mut [u8x32<S>], generators: &mut Generators<S>) {
-    for last in 1..cards.len() {
-        let (newcomer, mut displaced) = (cards[last], cards[last]);
-        let mut distance = generators.below(u8x32::splat(newcomer.simd, last as u8 + 1));
-        for card in &mut cards[..last] {
-            let chosen = distance.simd_eq(0);
-            (*card, displaced) = (chosen.select(newcomer, *card), chosen.select(*card, displaced));
-            distance -= 1;
+impl<'a, S: Simd> Deck<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, listed: &'a DeckCodes) -> Self {
+        let all = |value: u8| u8x32::splat(simd, value);
+        let card = |&(place, value): &(u8, u8)| Card { places: [all(place); VECTORS], value: all(value) };
+        Self {
+            listed,
+            tops: [all(0); VECTORS],
+            relative: listed.relative.iter().map(card).collect(),
+            absolute: listed.absolute.iter().map(card).collect(),
+            first_code: all(listed.codes.start),
+            last_row: all(listed.codes.len().saturating_sub(1) as u8),
+            size: all(listed.size),
         }
-        cards[last] = displaced;
     }
+
+    /// `Generator::shuffle` in every lane, followed from the cards' side.
+    #[inline(always)]
+    fn shuffle(&mut self, generators: &mut [Generators<S>; VECTORS]) {
+        for last in 1..self.listed.size {
+            let (last, mut others) = (u8x32::splat(self.size.simd, last), self.tops);
+            for (other, generators) in others.iter_mut().zip(generators.iter_mut()) {
+                *other = generators.below(last + 1);
+            }
+            for Card { places, .. } in self.relative.iter_mut().chain(&mut self.absolute) {
+                *places = each!(vector => {
+                    let (place, other) = (places[vector], others[vector]);
+                    place.simd_eq(last).select(other, place.simd_eq(other).select(last, place))
+                });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_drawn_by(&self, code: u8x32<S>) -> mask8x32<S> {
+        (code - self.first_code).simd_le(self.last_row)
+    }
+
+    #[inline(always)]
+    fn draw_top(&mut self, codes: PackBytes<S>) -> PackBytes<S> {
+        let fates = self.fates(codes, self.tops);
+        each!(vector => {
+            let draws = self.is_drawn_by(codes[vector]);
+            // A mask is -1 where it is true.
+            let next = self.tops[vector] - draws.to_vector().cast_unsigned();
+            self.tops[vector] = next.min(next - self.size);
+            draws.select(fates[vector], codes[vector])
+        })
+    }
+
+    /// What the card at each lane's place would do. It means nothing in lanes whose code is not of this deck.
+    #[inline(always)]
+    fn fates(&self, codes: PackBytes<S>, places: PackBytes<S>) -> PackBytes<S> {
+        let columns = find(&self.relative, places, [u8x32::splat(self.size.simd, 0); VECTORS]);
+        let fates = self.listed.outcomes.look_up(each!(vector => codes[vector] - self.first_code + columns[vector]));
+        find(&self.absolute, places, fates)
+    }
+}
+
+/// The value of whichever card is at each lane's place, or else what is already `found`.
+#[inline(always)]
+fn find<S: Simd>(cards: &[Card<S>], places: PackBytes<S>, mut found: PackBytes<S>) -> PackBytes<S> {
+    for card in cards {
+        found = each!(vector => card.places[vector].simd_eq(places[vector]).select(card.value, found[vector]));
+    }
+    found
 }

@@ -17,7 +17,8 @@ pub struct Chain<'a> {
 
 impl<'a> Chain<'a> {
     pub fn new(board: &'a Board) -> Self {
-        let mut chain = Self { board, squares: board.squares.len(), streaks: 2, transitions: Vec::new(), rolls: rolls(board) };
+        let mut chain =
+            Self { board, squares: board.squares.len(), streaks: 2, transitions: Vec::new(), rolls: rolls(board) };
         // Without a limit, all that matters of a streak is whether the turn goes on.
         chain.streaks = chain.streak_limit().unwrap_or(2);
         let endings = endings(board);
@@ -99,7 +100,8 @@ impl<'a> Chain<'a> {
 
     /// Keeps the states that end a turn, scaled up to the same total.
     pub fn turn_ends(&self, shares: &[f64]) -> Vec<f64> {
-        let ends = shares.iter().enumerate().map(|(state, &share)| if self.describe(state).1 == 0 { share } else { 0.0 });
+        let ends =
+            shares.iter().enumerate().map(|(state, &share)| if self.describe(state).1 == 0 { share } else { 0.0 });
         let scale = shares.iter().sum::<f64>() / ends.clone().sum::<f64>();
         ends.map(|share| share * scale).collect()
     }

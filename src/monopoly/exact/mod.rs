@@ -36,7 +36,10 @@ pub fn solve(board: &Board, first: Option<u64>, check: Check, inject_fault: bool
     if check != Check::Off {
         let shares = sum(&parts);
         let drift = first.is_none().then(|| distance(&chain.step(&shares), &shares));
-        let errors = [("distance of the total from 1", Some((shares.iter().sum::<f64>() - 1.0).abs())), ("change in one more roll", drift)];
+        let errors = [
+            ("distance of the total from 1", Some((shares.iter().sum::<f64>() - 1.0).abs())),
+            ("change in one more roll", drift),
+        ];
         let differences = errors.into_iter().filter_map(|(what, error)| {
             Difference::between(what, error.filter(|error| error.is_nan() || *error > 1e-9)?, 0.0)
         });
@@ -57,7 +60,9 @@ impl Chain<'_> {
     pub fn settling_time(&self, limit: u64) -> Option<u64> {
         let long_run = sum(&reduce::closed_loops(self));
         let mut distributions = (0..=limit).zip(self.distributions());
-        distributions.find(|(_, shares)| distance(shares, &long_run) < FORGOTTEN).map(|(rolls, _)| rolls.next_multiple_of(16))
+        distributions
+            .find(|(_, shares)| distance(shares, &long_run) < FORGOTTEN)
+            .map(|(rolls, _)| rolls.next_multiple_of(16))
     }
 
     fn distributions(&self) -> impl Iterator<Item = Vec<f64>> {
@@ -76,7 +81,10 @@ impl Chain<'_> {
                 break;
             }
             if roll > MOST_STEPS {
-                refuse!("this board never settles, so `exact` can follow only its first {} rolls", with_commas(MOST_STEPS));
+                refuse!(
+                    "this board never settles, so `exact` can follow only its first {} rolls",
+                    with_commas(MOST_STEPS)
+                );
             }
             add_scaled(&mut average, &shares, 1.0 / rolls as f64);
         }

@@ -5,7 +5,7 @@
 
 use crate::gpu::Shader;
 use crate::monopoly::board::MAX_DECKS;
-use crate::monopoly::moves::{Fate, Mode, Moves, Step};
+use crate::monopoly::moves::{Draw, Fate, Mode, Moves, Step};
 use crate::monopoly::rules::DeckOrder;
 use crate::random;
 
@@ -36,7 +36,7 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn new(moves: &'a Moves) -> Self {
-        let landings_at = if moves.dice.rolls_per_word() == 4 { moves.dice.outcomes().pow(2) as usize } else { 0 };
+        let landings_at = if moves.dice.rolls_per_word() >= 4 { moves.dice.outcomes().pow(2) as usize } else { 0 };
         let rows_at = vec![0; moves.draws.len()];
         let mut table = Self { moves, modes: moves.modes(), landings_at, rows_at, decks_at: [0; _], words: Vec::new() };
 
@@ -47,14 +47,15 @@ impl<'a> Table<'a> {
         for deck in 0..MAX_DECKS {
             table.decks_at[deck] = next_row;
             for (number, draw) in moves.draws.iter().enumerate().filter(|(_, draw)| draw.deck == deck) {
-                table.rows_at[number] = next_row;
-                next_row += drawing_modes.len() * draw.fates.len();
+                table.rows_at[number] = next_row.next_multiple_of(row_length(draw));
+                next_row = table.rows_at[number] + drawing_modes.len() * row_length(draw);
                 draws.push(draw);
             }
         }
 
         let mut words: Vec<u32> = (0..landings_at as u32).map(|pair| table.landings_of_pair(pair)).collect();
-        for (double, &mode) in [false, true].into_iter().flat_map(|double| table.modes.iter().map(move |m| (double, m))) {
+        for (double, &mode) in [false, true].into_iter().flat_map(|double| table.modes.iter().map(move |m| (double, m)))
+        {
             words.extend(moves.landings.iter().map(|&fate| match moves.step(mode, double) {
                 Step::ToJail(mode) => table.result(Fate::Rest(moves.jail), mode),
                 Step::Forward(mode) => table.result(fate, mode),
@@ -62,6 +63,7 @@ impl<'a> Table<'a> {
         }
         for draw in draws {
             for &mode in &drawing_modes {
+                words.resize(words.len().next_multiple_of(row_length(draw)), 0);
                 words.extend(draw.fates.iter().map(|&fate| table.result(fate, mode)));
             }
         }
@@ -96,7 +98,7 @@ impl<'a> Table<'a> {
             Fate::Jailed => self.result(Fate::Rest(self.moves.jail), self.moves.jailed(mode)),
             Fate::Draw(number) => {
                 let number = usize::from(number);
-                (self.rows_at[number] + mode_number * self.moves.draws[number].fates.len()) as u32
+                (self.rows_at[number] + mode_number * row_length(&self.moves.draws[number])) as u32
             }
         }
     }
@@ -140,4 +142,9 @@ impl<'a> Table<'a> {
             entry_points: &["start", "walk"],
         }
     }
+}
+
+/// A power of two, so that the shader can extract a card and add it to its row in one instruction.
+fn row_length(draw: &Draw) -> usize {
+    draw.fates.len().next_power_of_two()
 }

@@ -52,7 +52,9 @@ impl Endings {
             for number in self.first_move.len() / 5..within[played] {
                 let position = positions[number];
                 for roll in 1..=5 {
-                    for (next, score) in position.candidates(rules).filter_map(|piece| position.play(rules, piece, roll)) {
+                    for (next, score) in
+                        position.candidates(rules).filter_map(|piece| position.play(rules, piece, roll))
+                    {
                         let number = *numbers.entry(next.key()).or_insert_with(|| {
                             positions.push(next);
                             positions.len() as u32 - 1

@@ -51,7 +51,8 @@ impl Reached {
 pub fn furthest(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
     // Starting from no games at all keeps the counts from overflowing where they are not wanted.
     let one = u64::from(detail == Detail::Games);
-    let start = Reached { position: Position::START, score: 0, line: Line::default(), games: Games { all: one, best: one } };
+    let start =
+        Reached { position: Position::START, score: 0, line: Line::default(), games: Games { all: one, best: one } };
     let (mut frontier, mut next) = (vec![start], Vec::new());
     let mut places: FxHashMap<u64, u32> = FxHashMap::default();
     let mut played = 0;
@@ -60,7 +61,8 @@ pub fn furthest(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
             for piece in reached.position.candidates(rules) {
                 let Some((position, score)) = reached.position.play(rules, piece, roll) else { continue };
                 let games = reached.games.times(reached.position.copies(rules, piece));
-                let arrival = Reached { position, score: reached.score + score, line: reached.line.with(played, piece), games };
+                let arrival =
+                    Reached { position, score: reached.score + score, line: reached.line.with(played, piece), games };
                 let place = *places.entry(position.key()).or_insert(next.len() as u32) as usize;
                 if place == next.len() { next.push(arrival) } else { next[place].absorb(arrival) }
             }

@@ -67,7 +67,11 @@ impl Outcome {
         let best = self.best_plus_one.checked_sub(1).map(|best| best.saturating_add(subtree.score));
         let later = (0..rolls.len() - subtree.prefix.len()).rev().map(|index| (self.line >> (3 * index)) as u8 & 7);
         let line = if best.is_some() { subtree.prefix.iter().copied().chain(later).collect() } else { Vec::new() };
-        YutAnswer { best, line, games: counting.then(|| Games { all: self.games.into(), best: self.best_games.into() }) }
+        YutAnswer {
+            best,
+            line,
+            games: counting.then(|| Games { all: self.games.into(), best: self.best_games.into() }),
+        }
     }
 }
 

@@ -28,7 +28,9 @@ impl Subtree {
         if !(1..=MAX_HEIGHT).contains(&rolls.len().saturating_sub(prefix.len())) {
             refuse!("--subtree must leave 1 to {MAX_HEIGHT} rolls to search");
         }
-        let follow = |subtree: Self, &piece: &u8| subtree.children(rules, rolls).find(|child| child.prefix.last() == Some(&piece));
+        let follow = |subtree: Self, &piece: &u8| {
+            subtree.children(rules, rolls).find(|child| child.prefix.last() == Some(&piece))
+        };
         match prefix.iter().try_fold(Self::root(0), follow) {
             Some(subtree) => Ok(subtree),
             None => refuse!("--subtree must be a legal line in which pieces leave the start in order"),
@@ -38,7 +40,8 @@ impl Subtree {
     fn children(&self, rules: YutRules, rolls: &[u8]) -> impl Iterator<Item = Self> {
         self.position.candidates(rules).filter_map(move |piece| {
             let (position, score) = self.position.play(rules, piece, rolls[self.prefix.len()])?;
-            let (prefix, copies) = ([&self.prefix[..], &[piece]].concat(), self.copies * self.position.copies(rules, piece));
+            let (prefix, copies) =
+                ([&self.prefix[..], &[piece]].concat(), self.copies * self.position.copies(rules, piece));
             Some(Self { puzzle: self.puzzle, prefix, position, score: self.score + score, copies })
         })
     }

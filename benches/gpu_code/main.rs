@@ -1,0 +1,96 @@
+//! The shaders as machine code for AMD cards, which says more about a real GPU than any software adapter's timing.
+//!
+//! `cargo bench --bench gpu_code` needs Mesa's Vulkan drivers, and no GPU. Add `-- --listing` to see the hot loop.
+
+mod hot_loop;
+mod radv;
+#[path = "../../tests/common/translate.rs"]
+mod translate;
+
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use ash::vk::DescriptorType;
+use dicewalk::internal::{Home, Shader, monopoly_shader, yut_shader};
+use dicewalk::{Board, YutRules};
+
+/// The driver reads the card from its environment, so each gets a process. The headline figure is the last one's.
+const CARDS: [(&str, &str); 2] = [("RDNA3", "gfx1100"), ("RDNA2", "navi21")];
+const CARD_VARIABLE: &str = "RADV_FORCE_FAMILY";
+
+fn main() -> Result<()> {
+    if let Ok(family) = std::env::var(CARD_VARIABLE) {
+        return report(family == CARDS[1].1);
+    }
+    let folders = ["/usr/share/vulkan/icd.d", "/usr/local/share/vulkan/icd.d", "/etc/vulkan/icd.d"];
+    let manifests = folders.iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    let drivers: Vec<_> = manifests.filter(|path| path.to_string_lossy().contains("radeon_icd")).collect();
+    ensure!(!drivers.is_empty(), "Mesa's AMD driver is missing (Debian and Ubuntu: apt install mesa-vulkan-drivers)");
+    for (name, family) in CARDS {
+        println!("\n{name} ({family})");
+        let mut child = Command::new(std::env::current_exe()?);
+        child.args(std::env::args().skip(1)).env("VK_ICD_FILENAMES", std::env::join_paths(&drivers)?);
+        let status =
+            child.env(CARD_VARIABLE, family).env("NODEVICE_SELECT", "1").env("RADV_DEBUG", "nocache").status()?;
+        ensure!(status.success(), "compiling for {name} failed");
+    }
+    Ok(())
+}
+
+fn report(is_headline: bool) -> Result<()> {
+    let walk = |board: &str, key: &str, value: &str| -> Result<Shader> {
+        let mut board = Board::load(board)?;
+        board.set_rule(key, value)?;
+        Ok(monopoly_shader(&board, Home::Workgroup))
+    };
+    let kernels = [
+        ("yut, best score", "search", yut_shader(YutRules::default(), false)),
+        ("yut, counting", "search", yut_shader(YutRules::default(), true)),
+        ("monopoly, dealing", "start", walk("euler", "dice", "2d6")?),
+        ("large board", "walk", walk(concat!(env!("CARGO_MANIFEST_DIR"), "/boards/large.toml"), "dice", "2d6")?),
+        ("euler, decks=random", "walk", walk("euler", "decks", "random")?),
+        ("us, jail=stay", "walk", walk("us", "jail", "stay")?),
+        ("euler, 2d4", "walk", walk("euler", "dice", "2d4")?),
+        ("euler, 2d6", "walk", walk("euler", "dice", "2d6")?),
+    ];
+    let columns = ["VGPRs", "SGPRs", "Scratch size", "LDS size", "Subgroups per SIMD"];
+    println!(
+        "{:<20}{:>7}{:>7}{:>9}{:>7}{:>7}{:>10}",
+        "kernel", "VGPRs", "SGPRs", "scratch", "LDS", "waves", "per roll"
+    );
+    let (mut per_roll, mut listing) = (0.0, String::new());
+    for (name, entry_point, shader) in &kernels {
+        let compiled = compile(shader, entry_point)?;
+        print!("{name:<20}");
+        for (column, width) in columns.into_iter().zip([7, 7, 9, 7, 7]) {
+            let (_, value) = compiled.statistics.iter().find(|(name, _)| name == column).context(column)?;
+            print!("{value:>width$}");
+        }
+        if *entry_point == "walk" {
+            let (path, rolls) = hot_loop::Listing::new(&compiled.assembly).usual_path()?;
+            (per_roll, listing) = (path.len() as f64 / rolls as f64, path.join("\n"));
+            print!("{per_roll:>10.1}");
+        }
+        println!();
+    }
+    if is_headline {
+        if std::env::args().any(|argument| argument == "--listing") {
+            println!("\n{listing}");
+        }
+        println!("\n{per_roll:.1} instructions per roll");
+    }
+    Ok(())
+}
+
+fn compile(shader: &Shader, entry_point: &str) -> Result<radv::Compiled> {
+    let (module, info) = translate::specialise(shader, entry_point);
+    let binding = |(_, variable): (_, &naga::GlobalVariable)| {
+        let is_uniform = variable.space == naga::AddressSpace::Uniform;
+        Some((
+            variable.binding?.binding,
+            if is_uniform { DescriptorType::UNIFORM_BUFFER } else { DescriptorType::STORAGE_BUFFER },
+        ))
+    };
+    let bindings: Vec<(u32, DescriptorType)> = module.global_variables.iter().filter_map(binding).collect();
+    radv::compile(&translate::spirv(&module, &info), entry_point, &bindings)
+}
