@@ -44,8 +44,12 @@ pub mod internal {
     pub use crate::monopoly::tally::Span;
     pub use crate::monopoly::walkers::Walkers;
     pub use crate::random::{Dice, Generator, Purpose, Roller};
+    pub use crate::verify::boards::scattered;
+    pub use crate::verify::stream::shader as known_answers_shader;
+    pub use crate::yut::cpu::halves::Halves;
     pub use crate::yut::gpu::{GpuSearch, STEPS_PER_ROUND, Subtree, shader as yut_shader, split};
+    pub use crate::yut::input::RollReader;
     pub use crate::yut::puzzle::Detail;
     pub use crate::yut::solver::Solver;
-    pub use crate::yut::trials::random_puzzles;
+    pub use crate::yut::trials::{TELLING, random_puzzles};
 }

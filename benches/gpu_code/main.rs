@@ -4,7 +4,7 @@
 
 mod hot_loop;
 mod radv;
-#[path = "../../tests/common/translate.rs"]
+#[path = "../../tests/suite/translate.rs"]
 mod translate;
 
 use std::process::Command;

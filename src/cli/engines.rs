@@ -19,7 +19,7 @@ pub enum Fault {
     Device,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct FaultArg {
     /// Break something on purpose, to watch the failure being caught
     #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "value", ignore_case = true)]
@@ -39,7 +39,7 @@ impl FaultArg {
 }
 
 /// For commands that run on one engine.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineArgs {
     /// What computes the answer

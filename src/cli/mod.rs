@@ -41,7 +41,9 @@ struct Cli {
     command: Command,
 }
 
+// Deferring builds only the flags of the command in use, which shortens start-up.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// How often a token rests on each square of a board
     Monopoly(monopoly::Args),
@@ -109,7 +111,8 @@ pub fn run_command_line() -> ExitCode {
             report_panic(panic);
         }
     }));
-    let status = run(Cli::parse().command).unwrap_or_else(|error| {
+    let command = yut::Args::without_flags().map_or_else(|| Cli::parse().command, Command::Yut);
+    let status = run(command).unwrap_or_else(|error| {
         if error.downcast_ref::<WriteFailure>().is_some_and(|failure| failure.kind() == ErrorKind::BrokenPipe) {
             return Status::Done;
         }

@@ -32,7 +32,7 @@ Examples:
   dicewalk yut --batch puzzles.txt --format csv
   dicewalk yut --all";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
     /// The rolls, each 1 to 5 [default: read from standard input]
@@ -51,7 +51,7 @@ pub struct Args {
     #[arg(long)]
     count: bool,
     /// The number of pieces
-    #[arg(long, value_name = "1-6", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=6))]
+    #[arg(long, value_name = "1-6", default_value_t = YutRules::default().pieces, value_parser = clap::value_parser!(u8).range(1..=6))]
     pieces: u8,
     /// Let a finished piece use up a roll, as many public solutions wrongly do
     #[arg(long)]
@@ -87,6 +87,15 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
+    /// The arguments of a command line that is `yut` and nothing but rolls. That is how a judge runs it, once a puzzle,
+    /// and starting the full parser would take longer than solving.
+    pub fn without_flags() -> Option<Self> {
+        let mut words = std::env::args_os().skip(1);
+        words.next().filter(|command| command == "yut")?;
+        let rolls = words.map(|word| word.into_string().ok().filter(|word| !word.starts_with('-')));
+        Some(Self { rolls: rolls.collect::<Option<_>>()?, pieces: YutRules::default().pieces, ..Self::default() })
+    }
+
     fn rules(&self) -> YutRules {
         YutRules { pieces: self.pieces, finished_may_pass: self.finished_may_pass }
     }

@@ -133,3 +133,32 @@ fn fall_back<'a>(job: &'a Job, engine: &Engine, failure: Error) -> Result<(Walke
     let walkers = Walkers::new(&engine, &job.board, job.size.seed, job.size.walkers)?;
     Ok((walkers, Some(format!("{failure}; finishing on the CPU, with the same counts"))))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::{Gpu, find_adapter};
+    use crate::monopoly::board::Board;
+    use crate::monopoly::job::Sampling;
+
+    #[test]
+    fn the_cpu_finishes_the_job_when_the_gpu_that_auto_chose_is_destroyed() {
+        let job = Job::new(Board::load("euler").unwrap(), &Sampling { rolls: Some(40_000_000), ..Sampling::default() })
+            .unwrap();
+        let (cpu, control) = (Cpu::default(), Control::default());
+        let gpu = Gpu::open(&find_adapter(None).unwrap()).unwrap();
+        let engine = Engine { may_fall_back: true, ..Engine::new(Processor::Gpu(gpu.clone()), &cpu, Check::Sample) };
+
+        let mut simulation = Simulation::new(&job, &engine, None).unwrap();
+        simulation.advance(&control).unwrap();
+        assert_eq!(simulation.odds().run.engine.backend, "gpu");
+        gpu.destroy_after(3);
+        simulation.advance(&control).unwrap();
+        assert!(simulation.note.take().unwrap().contains("lost"));
+
+        let rescued = simulation.finish(&control).unwrap();
+        let engine = Engine::new(Processor::Cpu, &cpu, Check::Sample);
+        assert_eq!(rescued.groups, Simulation::new(&job, &engine, None).unwrap().finish(&control).unwrap().groups);
+        assert_eq!(rescued.run.engine.backend, "cpu");
+    }
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::check;
-use super::cpu::all::{ENDINGS, Endings, OPENING_ROLLS, ROLLS, UNPLAYABLE};
+use super::cpu::halves::{ENDINGS, Halves, ROLLS, UNPLAYABLE, best_of};
 use super::puzzle::{Detail, YutAnswer, YutRules};
 use super::solver::Solver;
 use crate::control::Control;
@@ -27,11 +27,6 @@ pub fn rolls_numbered(mut number: usize) -> [u8; ROLLS] {
     rolls
 }
 
-/// A score as the chunks hold it; `None` if the rolls cannot all be played.
-pub fn best_of(score: i16) -> Option<u32> {
-    score.try_into().ok()
-}
-
 /// Hands `emit` each chunk's first puzzle number and scores, once they have passed the check.
 pub fn solve_all<E: From<Error>>(
     engine: &Engine,
@@ -46,12 +41,12 @@ pub fn solve_all<E: From<Error>>(
         );
     }
     let mut solver = Solver::new(engine, rules, Detail::Score)?;
-    let endings = matches!(engine.processor, Processor::Cpu).then(|| Endings::new(rules, engine.cpu.path()));
+    let halves = matches!(engine.processor, Processor::Cpu).then(|| Halves::new(rules, engine.cpu.path()));
     let mut scores = vec![0; CHUNK];
     for first in (0..PUZZLES).step_by(CHUNK) {
-        if let Some(endings) = &endings {
-            for (best, number) in scores.chunks_mut(ENDINGS).zip((first..).step_by(ENDINGS)) {
-                endings.solve(&rolls_numbered(number)[..OPENING_ROLLS], best);
+        if let Some(halves) = &halves {
+            for (best, opening) in scores.chunks_mut(ENDINGS).zip(first / ENDINGS..) {
+                halves.solve_opening(opening, best);
             }
             scores[0] += i16::from(engine.inject_fault);
             check_chunk(engine, rules, first, &scores)?;

@@ -1,19 +1,24 @@
 //! The engines behind one call: puzzles in, checked answers out.
 
+use super::cpu::halves::{Halves, ROLLS, best_of};
 use super::gpu::{self, GpuSearch, Subtree};
 use super::puzzle::{self, Detail, MAX_PIECES, YutAnswer, YutRules};
 use super::{check, cpu, reference};
 use crate::engine::{Check, Engine, Processor};
 use crate::error::{Result, refuse};
 
-/// A sample checks the first puzzle of every this many, which are also what a thread takes at a time.
-const SAMPLE_STRIDE: usize = 128;
+/// A sample checks the first puzzle of every this many.
+const SAMPLE_STRIDE: usize = 512;
+/// Searching this many ten-roll puzzles takes about as long as building the table that answers them all.
+const PUZZLES_WORTH_A_TABLE: usize = 4000;
 
 pub struct Solver {
     pub engine: Engine,
     pub rules: YutRules,
     pub detail: Detail,
     gpu: Option<GpuSearch>,
+    ten_roll_puzzles: usize,
+    halves: Option<Halves>,
 }
 
 impl Solver {
@@ -22,7 +27,7 @@ impl Solver {
             refuse!("there must be 1 to {MAX_PIECES} pieces");
         }
         let gpu = engine.gpu().map(|gpu| GpuSearch::new(gpu, rules, detail == Detail::Games)).transpose()?;
-        Ok(Self { engine: engine.clone(), rules, detail, gpu })
+        Ok(Self { engine: engine.clone(), rules, detail, gpu, ten_roll_puzzles: 0, halves: None })
     }
 
     /// Refuses a puzzle that is past the limits of the game, the engine or the check.
@@ -46,6 +51,7 @@ impl Solver {
     /// Solves puzzles that have been admitted, keeping their order.
     pub fn solve(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
         let searched = self.search_on_gpu(puzzles)?;
+        self.build_table_if_worth_it(puzzles);
         let (engine, rules) = (&self.engine, self.rules);
         let solve_one = |index: usize| {
             let rolls = &puzzles[index];
@@ -53,9 +59,7 @@ impl Solver {
             let mut answer = match &engine.processor {
                 Processor::Gpu(_) => searched[index].clone(),
                 Processor::Reference => reference::search(rules, rolls, &[]),
-                Processor::Cpu => {
-                    cpu::solve(rules, rolls, if checked { self.detail.max(Detail::Line) } else { self.detail })
-                }
+                Processor::Cpu => self.solve_on_cpu(rolls, checked),
             };
             answer.games = answer.games.filter(|_| self.detail == Detail::Games);
             if engine.inject_fault && index == 0 {
@@ -70,6 +74,25 @@ impl Solver {
         engine.cpu.map(&indexes, |&index| solve_one(index)).into_iter().collect()
     }
 
+    fn build_table_if_worth_it(&mut self, puzzles: &[Vec<u8>]) {
+        if matches!(self.engine.processor, Processor::Cpu) && self.detail == Detail::Score && self.halves.is_none() {
+            self.ten_roll_puzzles += puzzles.iter().filter(|rolls| rolls.len() == ROLLS).count();
+            let is_worth_it = self.ten_roll_puzzles >= PUZZLES_WORTH_A_TABLE;
+            self.halves = is_worth_it.then(|| Halves::new(self.rules, self.engine.cpu.path()));
+        }
+    }
+
+    /// An answer that is to be `checked` needs its line, which the table does not keep.
+    fn solve_on_cpu(&self, rolls: &[u8], checked: bool) -> YutAnswer {
+        let search =
+            || cpu::solve(self.rules, rolls, if checked { self.detail.max(Detail::Line) } else { self.detail });
+        match self.halves.as_ref().zip(rolls.try_into().ok()).map(|(halves, rolls)| best_of(halves.solve(rolls))) {
+            Some(best) if checked => YutAnswer { best, ..search() },
+            Some(best) => YutAnswer { best, ..YutAnswer::default() },
+            None => search(),
+        }
+    }
+
     /// Nothing on other engines.
     fn search_on_gpu(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
         if self.gpu.is_none() {
@@ -78,7 +101,7 @@ impl Solver {
         let mut answers = vec![YutAnswer::unplayable(self.detail); puzzles.len()];
         let mut subtrees = gpu::split(self.rules, puzzles, self.detail).peekable();
         while subtrees.peek().is_some() {
-            let flight: Vec<Subtree> = subtrees.by_ref().take(gpu::FLIGHT).collect();
+            let flight: Vec<Subtree> = subtrees.by_ref().take(GpuSearch::FLIGHT).collect();
             for (subtree, answer) in flight.iter().zip(self.search_subtrees(puzzles, &flight)?) {
                 answers[subtree.puzzle].absorb(&answer, subtree.copies);
             }

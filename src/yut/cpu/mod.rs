@@ -1,7 +1,7 @@
-//! The `cpu` engine: a bounded search for short puzzles, dynamic programming for the rest.
+//! The `cpu` engine: a bounded search for a short puzzle, dynamic programming for a long one, and a table for many.
 
-pub mod all;
 pub mod frontier;
+pub mod halves;
 mod search;
 
 use super::puzzle::{Detail, YutAnswer, YutRules};

@@ -11,8 +11,6 @@ use super::puzzle::{Games, YutAnswer, YutRules};
 use crate::error::Result;
 use crate::gpu::{Binding, Gpu, Kernel, Pace, Pending, Shader};
 
-/// The most subtrees that are queued at once.
-pub const FLIGHT: usize = 1 << 19;
 /// Threads look for another subtree after every this many steps.
 pub const STEPS_PER_ROUND: u32 = 32;
 /// Mesa 22 silently ends a thread's loops after 65,535 turns in all.
@@ -95,20 +93,23 @@ pub struct GpuSearch {
 }
 
 impl GpuSearch {
+    /// The most subtrees that are queued at once.
+    pub const FLIGHT: usize = 1 << 19;
+
     pub fn new(gpu: &Arc<Gpu>, rules: YutRules, counting: bool) -> Result<Self> {
         // A software adapter runs its threads in turn, so more of them would only lengthen the tail.
         let threads = if gpu.info.software { 1 << 10 } else { 1 << 16 };
         let bindings = [
             Binding::Uniform(&[0; 4]),
-            Binding::Input((FLIGHT * size_of::<Root>() / 4) as u64),
+            Binding::Input((Self::FLIGHT * size_of::<Root>() / 4) as u64),
             Binding::State(threads as u64 * SEARCH_WORDS),
-            Binding::Results((PROGRESS_WORDS + FLIGHT * OUTCOME_WORDS) as u64),
+            Binding::Results((PROGRESS_WORDS + Self::FLIGHT * OUTCOME_WORDS) as u64),
         ];
         let kernel = Kernel::new(gpu, &shader(rules, counting), &bindings)?;
         Ok(Self { kernel, pace: Pace::new(Pace::DISPATCH_SECONDS, 1 << 16), threads })
     }
 
-    /// Searches up to [`FLIGHT`] subtrees.
+    /// Searches up to [`Self::FLIGHT`] subtrees.
     pub fn search(&mut self, puzzles: &[Vec<u8>], subtrees: &[Subtree]) -> Result<Vec<Outcome>> {
         let roots: Vec<Root> = subtrees.iter().map(|subtree| Root::new(subtree, &puzzles[subtree.puzzle])).collect();
         self.kernel.write(ROOTS, &roots)?;

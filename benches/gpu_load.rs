@@ -1,0 +1,90 @@
+//! Whether the work would keep a large GPU full, measured on whatever adapter is here: `cargo bench --bench gpu_load`.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use dicewalk::internal::{
+    Control, Cpu, Detail, Engine, Gpu, GpuSearch, Processor, STEPS_PER_ROUND, Span, Subtree, Walkers, adapters,
+    random_puzzles, split,
+};
+use dicewalk::{Board, Check, YutRules};
+
+const LANES: usize = 20_480;
+const ROLLS_PER_SECOND: f64 = 2e11;
+/// The most walkers that a wave holds on the standard board.
+const WAVE: u32 = 1 << 19;
+
+fn main() -> Result<()> {
+    let gpu = Gpu::open(adapters().first().context("there is no adapter")?)?;
+    println!("{}\n", gpu.info);
+    println!("yut --count on {LANES} lanes, from the steps that each subtree took");
+    println!(
+        "{:>8}{:>7}{:>10}{:>12}{:>9}{:>20}{:>15}",
+        "puzzles", "rolls", "subtrees", "mean steps", "most", "busy, a lane each", "busy, queued"
+    );
+    for (puzzles, rolls) in [(1, 10), (1, 14), (1, 16), (256, 10), (4096, 10)] {
+        lane_use(&gpu, &random_puzzles(0, rolls).take(puzzles).collect::<Vec<_>>())?;
+    }
+    host_work(&gpu)
+}
+
+fn lane_use(gpu: &Arc<Gpu>, puzzles: &[Vec<u8>]) -> Result<()> {
+    let subtrees: Vec<Subtree> = split(YutRules::default(), puzzles, Detail::Games).collect();
+    let mut search = GpuSearch::new(gpu, YutRules::default(), true)?;
+    let mut steps: Vec<u64> = Vec::new();
+    for flight in subtrees.chunks(GpuSearch::FLIGHT) {
+        steps.extend(search.search(puzzles, flight)?.iter().map(|outcome| u64::from(outcome.steps)));
+    }
+    let longest = |steps: &[u64]| steps.iter().copied().max().unwrap_or(0);
+
+    // Without a queue, each batch of lanes would last as long as its largest subtree.
+    let unqueued: u64 = steps.chunks(LANES).map(longest).sum();
+    let queued: u64 = steps.chunks(GpuSearch::FLIGHT).map(time_with_queue).sum();
+    let total = steps.iter().sum::<u64>() as f64;
+    let [unqueued, queued] = [unqueued, queued].map(|time| 100.0 * total / (time as f64 * LANES as f64));
+    let (count, rolls, mean) = (puzzles.len(), puzzles[0].len(), total / steps.len() as f64);
+    println!(
+        "{count:>8}{rolls:>7}{:>10}{mean:>12.0}{:>9}{unqueued:>19.0}%{queued:>14.0}%",
+        steps.len(),
+        longest(&steps)
+    );
+    Ok(())
+}
+
+/// The next subtree goes to whichever lane is free first, at the end of a round.
+fn time_with_queue(steps: &[u64]) -> u64 {
+    let mut free_at = BinaryHeap::from(vec![Reverse(0); LANES]);
+    for steps in steps {
+        if let Some(mut first) = free_at.peek_mut() {
+            first.0 += steps.next_multiple_of(STEPS_PER_ROUND.into());
+        }
+    }
+    free_at.into_iter().map(|time| time.0).max().unwrap_or(0)
+}
+
+/// The host's work for a dispatch does not depend on its size, so small ones measure it without a long wait.
+fn host_work(gpu: &Arc<Gpu>) -> Result<()> {
+    let (board, engine) =
+        (Board::load("euler")?, Engine::new(Processor::Gpu(gpu.clone()), &Cpu::default(), Check::Off));
+    let mut walkers = Walkers::new(&engine, &board, 0, WAVE)?;
+    let span = Span { walkers: 0..64, burn_in: 4, rolls: 4 };
+    walkers.walk(&span, &Control::default())?;
+    let (before, start) = (*gpu.meter(), std::time::Instant::now());
+    for _ in 0..500 {
+        walkers.walk(&span, &Control::default())?;
+    }
+    let (after, seconds) = (*gpu.meter(), start.elapsed().as_secs_f64());
+    let each = 1e6 / (after.dispatches - before.dispatches) as f64;
+    let host = (after.host_seconds - before.host_seconds) * each;
+    println!(
+        "\nMonopoly: {host:.0} µs of host calls a dispatch; {:.0} µs in all for a nearly empty one",
+        seconds * each
+    );
+    for (job, rolls) in [("the default job's burn-in", 256.0), ("a long run", 2048.0)] {
+        let device = 1e6 * f64::from(WAVE) * rolls / ROLLS_PER_SECOND;
+        println!("At {ROLLS_PER_SECOND:e} rolls a second, a dispatch of {job} lasts {device:.0} µs");
+    }
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! What every command promises: refusals, exit codes, and files that are never lost.
+
+use crate::support::{Folder, json, run};
+
+#[test]
+fn contradictions_and_limits_are_refused_with_the_reason() {
+    let cases = [
+        ("monopoly --rolls 0", "--rolls must be from 1"),
+        ("monopoly --rolls 1000000000000001", "--rolls must be from 1"),
+        ("monopoly --rolls -5", "whole number"),
+        ("monopoly --walkers 4294967296", "--walkers must be from 1"),
+        ("monopoly --first 1e9", "limit of 1e15"),
+        ("monopoly --first 5 --rolls 10", "cannot go with"),
+        ("monopoly --first 5 --burn-in 10", "cannot go with"),
+        ("monopoly --precision 0.1 --walkers 10", "cannot go with"),
+        ("monopoly --precision 0.1 --shard 1/2", "cannot go with --shard"),
+        ("monopoly --precision nan", "--precision must be"),
+        ("monopoly --shard 0/2", "I from 1"),
+        ("monopoly --backend exact --rolls 10", "rolls no dice"),
+        ("monopoly --backend cpu --adapter 0", "contradicts"),
+        ("monopoly --backend gpu --cpu-path portable", "contradicts"),
+        ("monopoly --dice 2d4 --rule dice=2d6", "contradicts"),
+        ("monopoly --rule jial=stay", "did you mean `jail`?"),
+        ("monopoly --rule stay", "KEY=VALUE"),
+        ("monopoly --threads 0", "threads"),
+        ("monopoly --rolls 1e15 --check full", "could not finish"),
+        ("monopoly --check off --inject-fault", "--check off"),
+        ("monopoly --rents", "--board us"),
+        ("monopoly --output same --svg ./same", "named twice"),
+        ("monopoly --adapter nonesuch", "no adapter matches"),
+        ("yut 1 --backend exact", "Monopoly"),
+        ("yut --all --count", "cannot be used with"),
+        ("yut --all --moves", "cannot be used with"),
+        ("yut --all --check full", "could not finish"),
+        ("yut 1 --batch -", "cannot be used with"),
+        ("yut 1 --pieces 7", "1..=6"),
+        ("verify --only eulr", "did you mean `euler`?"),
+        ("bench --backend cpu --adapter 0", "leaves out"),
+    ];
+    for (arguments, reason) in cases {
+        run(arguments).fails(2, reason);
+    }
+}
+
+#[test]
+fn values_may_be_in_any_case_and_numbers_in_any_usual_form() {
+    let result = json(
+        "monopoly --board US --dice 2D4 --rule Jail=Stay --backend CPU --rolls 0.01M --walkers 1,000 --seed 18446744073709551615",
+    );
+    assert_eq!((&result["board"]["rules"]["dice"], &result["board"]["rules"]["jail"]), (&"2d4".into(), &"stay".into()));
+    assert_eq!([&result["run"]["rolls"], &result["run"]["walkers"], &result["run"]["seed"]], [10_000, 1000, u64::MAX]);
+}
+
+#[test]
+fn every_json_document_has_a_schema_and_a_kind() {
+    for (arguments, kind) in
+        [("monopoly --rolls 10", "monopoly"), ("yut 1", "yut"), ("devices", "devices"), ("board list", "boards")]
+    {
+        let document = json(arguments);
+        assert!(document["schema"] == 1 && document["kind"] == kind, "{document}");
+    }
+    assert_eq!(json("monopoly --rolls 10")["check"], serde_json::json!({ "mode": "sample", "passed": true }));
+    assert_eq!(json("yut 1 --check off")["check"], serde_json::json!({ "mode": "off", "passed": null }));
+}
+
+#[test]
+fn an_injected_fault_is_caught_narrowed_down_and_repeatable() {
+    for backend in ["cpu", "gpu", "reference"] {
+        // Short walkers, long ones, and a shard that starts elsewhere.
+        for (job, walker) in [
+            ("--rolls 1e6", 0),
+            ("--rolls 1e6 --walkers 3", 0),
+            ("--rolls 1e5 --walkers 100 --shard 2/2 --check full", 50),
+        ] {
+            let subject = format!("walker {walker} differs");
+            let ran = run(&format!("monopoly {job} --backend {backend} --inject-fault"))
+                .fails(1, &subject)
+                .says(", reference ");
+            run(&ran.repeat_command()).fails(1, &subject);
+            run(&ran.repeat_command().replace("--inject-fault", "")).ok().says(" 1 walker,");
+        }
+        for puzzle in ["1 2 3 4 1 2 3 4 1 2", "1 2 3 --count --check full", "5 5 5 5 5 5 5 5 5 5 5 5 5"] {
+            let ran = run(&format!("yut {puzzle} --backend {backend} --inject-fault")).fails(1, "best: engine");
+            run(&ran.repeat_command()).fails(1, if backend == "gpu" { "subtree" } else { "puzzle" });
+            run(&ran.repeat_command().replace("--inject-fault", "")).ok();
+        }
+    }
+    run("monopoly --backend exact --inject-fault").fails(1, "does not fit");
+    run("yut --all --format csv --inject-fault").fails(1, "best: engine");
+    Folder::new().feed("yut --batch - --format json --inject-fault", "1 2\n3\n").fails(1, "puzzle 1 2");
+}
+
+#[test]
+fn an_unwritable_path_is_reported_before_the_work() {
+    // These would run for days.
+    for flag in ["--output no/such.json", "--svg no/such.svg", "--checkpoint no/such", "--output ."] {
+        run(&format!("monopoly --rolls 1e15 {flag}")).fails(3, "cannot write");
+    }
+    run("verify --soak 100h --output no/such").fails(3, "cannot write");
+}
+
+#[test]
+fn a_failed_run_or_write_leaves_the_old_file() {
+    let folder = Folder::new();
+    folder.write("old", "precious");
+    folder.run("monopoly --rolls 1e4 --inject-fault --output old").exits(1);
+    folder.feed("yut --batch - --output old", "9\n").exits(2);
+    folder.run("yut --batch old --output old").fails(2, "named twice");
+    for command in ["monopoly --rolls 1e4 --format json", "yut --all --format csv"] {
+        folder
+            .shell(&format!("trap '' XFSZ; ulimit -f 1; dicewalk {command} --output old"))
+            .fails(3, "cannot write old");
+    }
+    assert_eq!(folder.read("old"), "precious");
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn output_follows_links_and_takes_its_format_from_the_name() {
+    let folder = Folder::new();
+    folder.shell("echo old > real; ln -s real link.csv; dicewalk yut 1 2 --output link.csv; test -L link.csv").ok();
+    assert_eq!(folder.read("real"), "rolls,best\n1 2,8\n");
+    assert_eq!(folder.run("yut 1 2 --output /dev/stdout").ok().out, "8\n");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let ran = Folder::new().shell("set -o pipefail; dicewalk yut --all --format csv | head -n 2").ok();
+    assert_eq!((&*ran.out, &*ran.err), ("rolls,best\n1 1 1 1 1 1 1 1 1 1,133\n", ""));
+}
+
+#[test]
+fn quiet_means_no_notes() {
+    assert_eq!(run("monopoly --backend exact --quiet").ok().err, "");
+}
+
+#[test]
+fn help_completions_and_the_manual_cover_the_commands() {
+    run("monopoly --help").ok().says("Examples:").says("How often a token rests");
+    for shell in ["bash", "zsh", "fish"] {
+        run(&format!("completions {shell}")).ok().says("finished-may-pass");
+    }
+    run("man").ok().says(".TH dicewalk").says("DICEWALK BOARD CHECK").says("finished\\-may\\-pass");
+}

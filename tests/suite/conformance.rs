@@ -1,0 +1,138 @@
+//! One test body for every engine, on every adapter and CPU path here: the same bits as the reference.
+
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use dicewalk::internal::{
+    Control, Cpu, CpuPath, Detail, Engine, Gpu, Home, Processor, Solver, Span, Walkers, adapters, random_puzzles,
+    scattered,
+};
+use dicewalk::{Board, Check, YutRules};
+use proptest::prelude::*;
+
+use crate::properties::runner;
+
+/// The reference first. GL allows one thread at a time on a device, so the tests take turns.
+fn engines() -> MutexGuard<'static, Vec<Engine>> {
+    static ENGINES: LazyLock<Mutex<Vec<Engine>>> = LazyLock::new(|| {
+        let (cpu, adapters) = (Cpu::new(Some(3)).unwrap(), adapters());
+        assert!(!adapters.is_empty(), "these tests need an adapter; scripts/test installs one");
+        let paths = CpuPath::available().into_iter().map(|path| (Processor::Cpu, cpu.on_path(path).unwrap()));
+        let gpus = adapters.iter().map(|adapter| (Processor::Gpu(Gpu::open(adapter).unwrap()), cpu.clone()));
+        let all = [(Processor::Reference, cpu.clone()), (Processor::Cpu, Cpu::new(Some(1)).unwrap())]
+            .into_iter()
+            .chain(paths)
+            .chain(gpus);
+        Mutex::new(all.map(|(processor, cpu)| Engine::new(processor, &cpu, Check::Off)).collect())
+    });
+    ENGINES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn conforms(board: &Board, seed: u64, home: Home, spans: &[Span]) {
+    let walk = |engine: &Engine| {
+        // Room for only a small wave, so that larger spans take several.
+        let mut walkers = Walkers::with_table_in(home, engine, board, seed, 1).unwrap();
+        spans.iter().map(|span| walkers.walk(span, &Control::default()).unwrap()).collect::<Vec<_>>()
+    };
+    let engines = engines();
+    let expected = walk(&engines[0]);
+    for engine in &engines[1..] {
+        for ((span, found), expected) in spans.iter().zip(walk(engine)).zip(&expected) {
+            assert_eq!(found.rolls(), span.rolls * u64::from(span.count()));
+            assert!(found == *expected, "{engine} differs on {span:?} of {board:?}");
+        }
+    }
+}
+
+#[test]
+fn monopoly_at_awkward_sizes() {
+    let sizes = [
+        (0..1, 0, 1),
+        (0..1, 5, 70_000),
+        (63..65, 1, 2),
+        (0..129, 3, 4),
+        (7..264, 256, 477),
+        (0..16_385, 2, 9),
+        (11..40_000, 0, 3),
+        // More than the vector counter holds before it must be emptied.
+        (0..128, 0, 40_000),
+        (u32::MAX - 70..u32::MAX, 2049, 2051),
+    ];
+    let spans = sizes.map(|(walkers, burn_in, rolls)| Span { walkers, burn_in, rolls });
+    for (home, dice) in [(Home::Workgroup, "2d6"), (Home::Uniform, "2d4"), (Home::Storage, "3d5")] {
+        let mut board = Board::load("euler").unwrap();
+        board.set_rule("dice", dice).unwrap();
+        conforms(&board, u64::MAX, home, &spans);
+    }
+}
+
+#[test]
+fn a_board_that_holds_every_token_on_one_square_overflows_no_counter() {
+    let board = Board::parse("name = 'trap'\nsquares = ['A', { name = 'B', goto = 'A' }]").unwrap();
+    conforms(&board, 0, Home::Workgroup, &[Span { walkers: 0..128, burn_in: 0, rolls: 70_000 }]);
+}
+
+#[test]
+fn the_longest_chains_of_cards_stay_within_a_drivers_loop_limit() {
+    let toml = "name = 'cards'\nsquares = [{ name = 'A', draw = 'd' }, { name = 'B', draw = 'd' }]\n\
+                decks.d = [{ move = 1, copies = 31 }, { goto = 0, copies = 30 }]\nrules = { decks = 'random', dice = '4d100' }";
+    conforms(&Board::parse(toml).unwrap(), 0, Home::Uniform, &[Span { walkers: 0..512, burn_in: 0, rolls: 5000 }]);
+}
+
+#[test]
+fn monopoly_on_generated_boards() {
+    let pick = |choices: &'static [&'static str]| prop::sample::select(choices);
+    let rules = (
+        pick(&[
+            "1d2", "1d16", "1d100", "2d2", "2d4", "2d6", "2d8", "2d9", "2d64", "2d65", "3d4", "3d16", "4d2", "4d8",
+            "4d99",
+        ]),
+        pick(&["0", "1", "2", "3", "8"]),
+        pick(&["pay", "stay"]),
+        pick(&["true", "false"]),
+        pick(&["true", "false"]),
+        pick(&["1", "2", "8"]),
+        pick(&["shuffled", "fixed", "random"]),
+    );
+    let decks = prop::collection::vec(prop_oneof![3 => 1..=16usize, 1 => 17..=64usize], 0..=4);
+    let home = prop::sample::select(&[Home::Workgroup, Home::Uniform][..]);
+    let boards = (any::<u64>(), prop_oneof![4 => 2..40usize, 1 => 40..=256usize], decks, rules, home);
+    let test = |(seed, squares, decks, rules, home): (u64, usize, Vec<usize>, _, Home)| {
+        let mut board = scattered(seed, squares, &decks).unwrap();
+        let keys = ["dice", "doubles", "jail", "jail_clears_doubles", "freeing_double_counts", "max_actions", "decks"];
+        keys.into_iter().zip(<[&str; 7]>::from(rules)).for_each(|(key, value)| board.set_rule(key, value).unwrap());
+        conforms(&board, seed, home, &[Span { walkers: 50..250, burn_in: seed % 11, rolls: 203 }]);
+        Ok(())
+    };
+    runner(40).run(&boards, test).unwrap();
+}
+
+#[test]
+fn yut_for_every_number_of_pieces() {
+    for (pieces, longest) in [(1, 30), (2, 18), (3, 13), (4, 11), (5, 9), (6, 8)] {
+        let mut puzzles: Vec<Vec<u8>> =
+            (1..=longest).flat_map(|length| random_puzzles(length as u64, length).take(2)).collect();
+        puzzles.extend([vec![5; longest], vec![1; longest]]);
+        for (finished_may_pass, detail) in
+            [(false, Detail::Line), (false, Detail::Games), (true, Detail::Line), (true, Detail::Games)]
+        {
+            let mut rules = YutRules::default();
+            (rules.pieces, rules.finished_may_pass) = (pieces, finished_may_pass);
+            let solve = |engine: &Engine| Solver::new(engine, rules, detail).unwrap().solve(&puzzles).unwrap();
+            let engines = engines();
+            let expected = solve(&engines[0]);
+            engines[1..].iter().for_each(|engine| assert_eq!(solve(engine), expected, "{engine}, {rules:?}"));
+        }
+    }
+}
+
+#[test]
+fn a_batch_large_enough_for_the_table_or_for_whole_trees_a_thread() {
+    let puzzles: Vec<Vec<u8>> = random_puzzles(1, 10).take(17_000).collect();
+    let scores = |engine: &Engine, detail| -> Vec<_> {
+        let answers = Solver::new(engine, YutRules::default(), detail).unwrap().solve(&puzzles).unwrap();
+        answers.iter().map(|answer| answer.best).collect()
+    };
+    let engines = engines();
+    let searched = scores(&engines[1], Detail::Line);
+    engines[1..].iter().for_each(|engine| assert!(scores(engine, Detail::Score) == searched, "{engine}"));
+}

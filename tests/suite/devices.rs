@@ -1,0 +1,105 @@
+//! `devices`, `verify` and `bench`, and what happens when a device is missing or lost.
+
+use crate::support::{Folder, json, run};
+
+#[test]
+fn verify_passes_on_every_adapter_and_cpu_path() {
+    let (devices, verdict) = (json("devices"), json("verify"));
+    assert!(verdict["passed"] == true && verdict["gpu_checked"] == true);
+    let streams: Vec<_> =
+        verdict["results"].as_array().unwrap().iter().filter(|result| result["trial"] == "stream").collect();
+    for adapter in devices["adapters"].as_array().unwrap() {
+        assert!(streams.iter().any(|result| result["adapter"] == *adapter));
+    }
+    for path in devices["cpu"]["paths"].as_array().unwrap() {
+        assert!(streams.iter().any(|result| result["cpu_path"] == *path));
+    }
+}
+
+#[test]
+fn every_trial_can_fail() {
+    let verdict = run("verify --cpu-path portable --inject-fault --format json").exits(1).json();
+    assert!(verdict["results"].as_array().unwrap().iter().all(|result| result["passed"] == false));
+}
+
+#[test]
+fn verify_shows_the_whole_diagnosis_of_a_fault() {
+    let driver = json("devices")["adapters"][0]["driver"].as_str().unwrap().to_owned();
+    let cases = [
+        ("--only euler", "walker 1000003 differs"),
+        ("--only odds", "walker 0 differs"),
+        ("--only yut-count", "subtree 1-"),
+        ("--only stream", "philox"),
+        ("--soak 1s", "walker 0 differs"),
+    ];
+    for (trial, subject) in cases {
+        let ran = run(&format!("verify --adapter 0 {trial} --inject-fault"))
+            .exits(1)
+            .says(subject)
+            .says(&driver)
+            .says("FAILED: 1 of 1");
+        run(&ran.repeat_command()).exits(1).says(subject);
+    }
+}
+
+#[test]
+fn a_soak_checks_result_after_result() {
+    run("verify --soak 1s").ok().says("every count checked").says("PASSED");
+}
+
+#[test]
+fn without_a_driver_the_cpu_does_the_work_and_gpu_says_what_to_install() {
+    let folder = Folder::without_drivers();
+    assert_eq!(folder.json("monopoly --threads 1")["run"]["backend"], "cpu");
+    folder.run("devices").ok().says("No GPU adapter");
+    folder.run("verify --only euler").ok().says("no GPU was checked");
+    for command in ["monopoly", "yut 1", "verify", "bench"] {
+        folder.run(&format!("{command} --backend gpu")).fails(3, "mesa-vulkan-drivers");
+    }
+}
+
+#[test]
+fn auto_never_picks_a_software_adapter_nor_a_gpu_for_yut() {
+    assert_ne!(json("monopoly --threads 1")["run"]["adapter"]["software"], true);
+    assert_eq!(json("yut 1 2")["run"]["backend"], "cpu");
+}
+
+#[test]
+fn a_device_destroyed_in_mid_run_is_exit_3_on_every_adapter() {
+    for adapter in 0..json("devices")["adapters"].as_array().unwrap().len() {
+        let flags = format!("--adapter {adapter} --inject-fault=device");
+        run(&format!("monopoly --rolls 1e8 {flags}")).fails(3, "lost");
+        run(&format!("yut 1 2 3 4 1 2 3 4 1 2 3 4 1 2 --count {flags}")).fails(3, "lost");
+        run(&format!("verify {flags}")).exits(3).says("FAILED");
+        run(&format!("bench {flags}")).exits(3).says("FAILED");
+    }
+}
+
+const QUICK: &str = "bench --time 5ms --repeats 3";
+
+#[test]
+fn bench_measures_every_workload_on_every_engine() {
+    let record = json(QUICK);
+    let (results, adapters) =
+        (record["results"].as_array().unwrap(), json("devices")["adapters"].as_array().unwrap().len());
+    assert!(record["kind"] == "bench" && results.len() == 5 * (2 + adapters));
+    for result in results {
+        let [min, median, max] = ["min", "median", "max"].map(|field| result[field].as_f64().unwrap());
+        assert!(
+            0.0 < min && min <= median && median <= max && result["ratio_to_cpu"].as_f64().unwrap() > 0.0,
+            "{result}"
+        );
+        assert_eq!(result["adapter"].is_object(), result["backend"] == "gpu");
+    }
+    run(&format!("{QUICK} --backend cpu --workload yut-best --format markdown")).ok().says("| yut-best |");
+    run(&format!("{QUICK} --backend cpu --workload yut-best --format csv")).ok().says("\nyut-best,cpu,");
+}
+
+#[test]
+fn bench_gives_no_figure_for_a_wrong_result() {
+    for workload in ["monopoly-2d6", "yut-best", "yut-count"] {
+        let record =
+            run(&format!("{QUICK} --backend cpu --workload {workload} --inject-fault --format json")).exits(1).json();
+        assert!(record["results"].as_array().unwrap().is_empty() && record["failures"][0].is_string());
+    }
+}

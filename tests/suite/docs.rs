@@ -1,0 +1,35 @@
+//! The docs' examples work. In each page, in order: an `sh` block is run; every line of a `text` block must be in the
+//! output of the one before it; and a `toml` block that begins with `# NAME` is saved under that name. Commands that
+//! install, or that need hours or a cluster, are in `bash` blocks.
+
+use crate::support::{Folder, ROOT};
+
+fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_examples_run_and_print_what_the_docs_say() {
+    let pages = std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let mut examples = 0;
+    for page in pages.chain([format!("{ROOT}/README.md").into()]) {
+        let (folder, mut output) = (Folder::new(), String::new());
+        for block in std::fs::read_to_string(&page).unwrap().split("```").skip(1).step_by(2) {
+            match block.split_once('\n').unwrap() {
+                ("sh", script) => {
+                    let ran = folder.shell(script);
+                    assert_eq!(ran.code, Some(0), "{page:?}: {script}\n{}", ran.err);
+                    output = squeezed(&(ran.out + &ran.err));
+                    examples += 1;
+                }
+                ("text", lines) => lines
+                    .lines()
+                    .for_each(|line| assert!(output.contains(&squeezed(line)), "{page:?}: {line}\n{output}")),
+                ("toml", file) => _ = folder.write(file.lines().next().unwrap().strip_prefix("# ").unwrap(), file),
+                _ => {}
+            }
+        }
+    }
+    assert!(examples > 15);
+}

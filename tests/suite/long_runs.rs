@@ -1,0 +1,133 @@
+//! Signals, checkpoints and shards.
+
+use std::process::Child;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::support::{Folder, Ran, assert_same_counts, column};
+
+/// Starts a run with a checkpoint, and returns once that shows at least `walkers` finished.
+fn start_until(folder: &Folder, job: &str, walkers: u64) -> Child {
+    let child = folder.start(&format!("{job} --checkpoint c --format json"));
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !(folder.path("c").exists() && walkers_done(folder) >= walkers) {
+        assert!(Instant::now() < deadline, "the checkpoint never got that far");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    child
+}
+
+fn walkers_done(folder: &Folder) -> u64 {
+    serde_json::from_str::<Value>(&folder.read("c")).unwrap()["result"]["run"]["walkers_done"].as_u64().unwrap()
+}
+
+fn stop(folder: &Folder, child: Child, signal: &str) -> Ran {
+    folder.shell(&format!("kill -{signal} {}", child.id())).ok();
+    child.wait_with_output().unwrap().into()
+}
+
+#[test]
+fn a_signal_gives_the_estimate_from_whole_walkers() {
+    for (backend, signal) in [("cpu", "INT"), ("gpu", "TERM")] {
+        let folder = Folder::new();
+        let child = start_until(&folder, &format!("monopoly --rolls 4e12 --walkers 4e9 --backend {backend}"), 1);
+        let result = stop(&folder, child, signal).exits(130).json();
+        assert_eq!(result["run"]["complete"], false);
+        assert_eq!(result["run"]["walkers_done"], walkers_done(&folder));
+        assert_eq!(column(&result, "count").iter().sum::<f64>(), 1000.0 * walkers_done(&folder) as f64);
+    }
+}
+
+#[test]
+fn a_signal_before_any_walker_finishes_gives_null_probabilities() {
+    for engine in ["--backend reference", "--cpu-path portable", "--backend cpu", "--backend gpu"] {
+        let folder = Folder::new();
+        let child = start_until(&folder, &format!("monopoly --rolls 1e15 --walkers 100 {engine}"), 0);
+        std::thread::sleep(Duration::from_millis(200));
+        let result = stop(&folder, child, "INT").exits(130).json();
+        assert!(result["squares"][0]["probability"].is_null() && result["modal"].is_null());
+    }
+}
+
+#[test]
+fn a_killed_run_resumes_on_any_engine_to_the_same_counts() {
+    for job in ["monopoly --rolls 2000000011", "monopoly --precision 0.001"] {
+        let folder = Folder::new();
+        stop(&folder, start_until(&folder, &format!("{job} --backend reference --threads 1"), 1), "KILL");
+        let first = walkers_done(&folder);
+        stop(&folder, start_until(&folder, &format!("{job} --cpu-path portable --threads 1"), first + 1), "KILL");
+        let resumed =
+            folder.run(&format!("{job} --backend cpu --checkpoint c --format json")).ok().says("resuming").json();
+        assert_same_counts(&resumed, &folder.json(job));
+        assert_same_counts(&resumed, &folder.json(&format!("{job} --backend gpu --checkpoint c")));
+    }
+}
+
+#[test]
+fn a_foreign_or_damaged_checkpoint_is_refused_and_left_alone() {
+    let folder = Folder::new();
+    folder.run("monopoly --rolls 1e5 --checkpoint good --output result.json").ok();
+    folder.write("cut", &folder.read("good")[..2000]).write("empty", "");
+    folder.edit_json("good", "edited", |file| file["result"]["groups"][0]["counts"][0] = 0.into());
+    folder.edit_json("good", "swapped", |file| file["result"]["groups"].as_array_mut().unwrap().swap(60, 61));
+    let cases = [
+        ("good", "--seed 1", "seed=0 against seed=1"),
+        ("good", "--dice 2d4", "another job"),
+        ("good", "--shard 1/2", "another --shard"),
+        ("cut", "", "damaged"),
+        ("empty", "", "damaged"),
+        ("edited", "", "do not add up"),
+        ("swapped", "", "checksum"),
+        ("result.json", "", "`checkpoint` is needed"),
+    ];
+    for (file, flags, message) in cases {
+        let before = folder.read(file);
+        folder.run(&format!("monopoly --rolls 1e5 {flags} --checkpoint {file}")).fails(2, message);
+        assert_eq!(folder.read(file), before);
+    }
+}
+
+#[test]
+fn shards_merge_into_exactly_the_whole_in_any_order() {
+    let folder = Folder::new();
+    // In the second job one shard has no walkers.
+    for job in ["monopoly --rolls 1000003 --walkers 1001", "monopoly --rolls 2 --walkers 7"] {
+        for (index, backend) in [(1, "cpu"), (2, "gpu"), (3, "reference")] {
+            folder.run(&format!("{job} --shard {index}/3 --backend {backend} --output {index}.json")).ok();
+        }
+        folder.run("merge 3.json 1.json 2.json --output merged.json").ok();
+        assert_same_counts(&folder.json("merge 2.json 3.json 1.json"), &folder.json(job));
+        folder.run(&format!("{job} --output whole.json")).ok();
+        folder.run("compare whole.json merged.json").ok().says("identical");
+    }
+}
+
+#[test]
+fn merge_names_the_shard_that_is_wrong() {
+    let folder = Folder::new();
+    let shards = [
+        ("1", "--shard 1/2"),
+        ("2", "--shard 2/2"),
+        ("seed", "--shard 2/2 --seed 1"),
+        ("third", "--shard 2/3"),
+        ("whole", ""),
+    ];
+    for (name, flags) in shards {
+        folder.run(&format!("monopoly --rolls 1e5 {flags} --format json --output {name}")).ok();
+    }
+    folder.edit_json("2", "stopped", |shard| shard["run"]["complete"] = false.into());
+    folder.edit_json("2", "edited", |shard| shard["squares"][3]["count"] = 1.into());
+    let cases = [
+        ("1", "missing shard 2/2"),
+        ("1 2 1", "shard 1/2 is repeated"),
+        ("1 stopped", "shard 2/2 in stopped is unfinished"),
+        ("1 seed", "seed is a shard of another job"),
+        ("1 third", "one of 3 shards"),
+        ("1 edited", "edited is damaged"),
+        ("1 whole", "whole is not a shard"),
+    ];
+    for (files, message) in cases {
+        folder.run(&format!("merge {files}")).fails(2, message);
+    }
+}

@@ -1,0 +1,76 @@
+//! Files that users keep. The fixtures are never regenerated: every release must open them as they are.
+
+use crate::support::{Folder, ROOT, assert_same_counts};
+
+const JOB: &str = "monopoly --board board.toml --rolls 100003 --seed 7";
+
+pub fn with_fixtures() -> Folder {
+    let folder = Folder::new();
+    for entry in std::fs::read_dir(format!("{ROOT}/tests/fixtures/schema-1")).unwrap().map(Result::unwrap) {
+        folder.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+    }
+    folder
+}
+
+#[test]
+fn the_stored_board_still_gives_the_stored_result() {
+    let folder = with_fixtures();
+    folder.run(&format!("{JOB} --output now.json")).ok();
+    folder.run("compare result.json now.json").ok().says("identical");
+}
+
+#[test]
+fn the_stored_shard_merges_with_a_new_one() {
+    let folder = with_fixtures();
+    folder.run(&format!("{JOB} --shard 2/2 --output 2.json")).ok();
+    assert_same_counts(&folder.json("merge shard.json 2.json"), &folder.json(JOB));
+}
+
+#[test]
+fn the_stored_checkpoint_resumes() {
+    let (folder, job) = (with_fixtures(), "monopoly --board board.toml --rolls 3e8 --seed 7");
+    let resumed = folder.run(&format!("{job} --checkpoint checkpoint.json --format json")).ok().says("resuming").json();
+    assert_same_counts(&resumed, &folder.json(job));
+}
+
+#[test]
+fn benchmark_records_compare_and_a_slowdown_fails() {
+    let folder = with_fixtures();
+    folder.edit_json("bench.json", "slower.json", |record| {
+        let median = &mut record["results"][7]["median"];
+        *median = (median.as_f64().unwrap() * 0.8).into();
+    });
+    folder.run("compare bench.json slower.json").ok().says("0.800");
+    folder.run("compare bench.json slower.json --fail-below 0.9").exits(1).says("TOO SLOW");
+    folder.run("compare slower.json bench.json --fail-below 0.9").ok();
+    folder.run("bench --backend cpu --workload yut-best --time 1ms --output now.json").ok();
+    folder.run("compare bench.json now.json").ok().says("missing from the new record");
+    folder.run("compare bench.json result.json").fails(2, "`bench` is needed");
+}
+
+#[test]
+fn one_job_with_two_results_fails_and_shows_the_squares() {
+    let folder = with_fixtures();
+    folder.edit_json("result.json", "wrong.json", |result| result["squares"][4]["count"] = 1.into());
+    folder.run("compare result.json wrong.json").exits(1).says("differ on 1 square:").says("부산");
+    folder.edit_json("result.json", "future.json", |result| result["schema"] = 2.into());
+    folder.run("compare result.json future.json").fails(2, "schema 2");
+}
+
+#[test]
+fn different_jobs_show_what_changed_beyond_chance() {
+    let folder = Folder::new();
+    for (name, flags) in
+        [("exact", "--backend exact"), ("pay", "--rolls 1e7"), ("stay", "--rolls 1e7 --rule jail=stay")]
+    {
+        folder.run(&format!("monopoly --board us --rule decks=random {flags} --output {name}.json")).ok();
+    }
+    folder
+        .run("compare exact.json pay.json")
+        .ok()
+        .says("exact against sampled")
+        .says("0 squares changed beyond chance");
+    let jail = &folder.json("compare pay.json stay.json")["squares"][10];
+    // Butler's tables have 11.528% against 6.220%.
+    assert!(jail["beyond_chance"] == true && (jail["change"].as_f64().unwrap() - 0.05308).abs() < 1e-3);
+}

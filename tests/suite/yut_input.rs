@@ -1,0 +1,85 @@
+//! Rolls and batches as people bring them.
+
+use std::io::{BufRead, BufReader, Write};
+
+use crate::support::{Folder, run, utf16};
+
+#[test]
+fn one_puzzle_in_any_usual_form() {
+    for input in
+        ["5 2 1", "5\t2\t1\r\n", "5,2,1", "5; 2; 1;", "5\n2\n\n1\n", "[5, 2, 1]", "\u{feff}# mine\n5\u{a0}2 1 # three"]
+    {
+        assert_eq!(Folder::new().feed("yut", input).ok().out, "45\n", "{input:?}");
+    }
+    assert_eq!(run("yut [5, 2, 1]").ok().out, "45\n");
+}
+
+#[test]
+fn a_batch_however_it_was_saved() {
+    let plain = "first,second\n5,2\n\n# a comment\n1,2,3,4,1,2,3,4,1,2\n,,\n\"4\",,\n";
+    let variants = [
+        plain.into(),
+        format!("\u{feff}{}", plain.replace('\n', "\r\n").replace(',', ";")).into_bytes(),
+        plain.replace('\n', "\r").replace(',', "\t").trim_end().into(),
+        utf16(&format!("\u{feff}{plain}"), u16::to_le_bytes),
+        utf16(&format!("\u{feff}{plain}"), u16::to_be_bytes),
+        utf16(plain, u16::to_be_bytes),
+    ];
+    for variant in variants {
+        assert_eq!(Folder::new().write("b", variant).run("yut --batch b").ok().out, "26\n190\n8\n");
+    }
+}
+
+#[test]
+fn a_bad_line_is_named_after_the_answers_before_it() {
+    for backend in ["cpu", "gpu", "reference"] {
+        let ran = Folder::new().feed(&format!("yut --batch - --backend {backend}"), "1 2\r\n\r\n5\r\n1 6\r\n1\r\n");
+        assert_eq!(ran.exits(2).says("line 4: `6` is not a roll").out, "8\n10\n");
+    }
+    let folder = Folder::new();
+    let partial = folder.feed("yut --batch - --format json", "1 2\nwords\n").exits(2).says("line 2").json();
+    assert!(partial["puzzles"][0]["best"] == 8 && partial["run"]["complete"] == false);
+    folder.feed("yut --batch -", b"1 2\n# caf\xe9\n").exits(2).says("line 2").says("legacy encoding");
+    folder
+        .feed("yut --batch - --backend reference", "1\n".to_owned() + &"1 ".repeat(17))
+        .exits(2)
+        .says("line 2")
+        .says("4^16");
+}
+
+#[test]
+fn batch_formats_keep_a_line_a_puzzle() {
+    let (folder, input) = (Folder::new(), "1 2\n5 5 5 5 5 5 5 5 5 5 5 5 5\n");
+    assert_eq!(folder.feed("yut --batch - --count", input).ok().out, "8\t16\t4\nnone\t0\t0\n");
+    let csv = folder.feed("yut --batch - --moves --format csv", input).ok().out;
+    assert_eq!(csv, "rolls,best,moves\n1 2,8,1 1\n5 5 5 5 5 5 5 5 5 5 5 5 5,none,\n");
+    assert_eq!(folder.json("yut --batch -")["puzzles"], serde_json::json!([]));
+}
+
+#[test]
+fn answers_come_out_while_the_input_is_still_open() {
+    let mut child = Folder::new().start("yut --batch -");
+    let (mut input, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for (puzzle, answer) in [("1 2\r\n", "8"), ("5\n", "10")] {
+        input.write_all(puzzle.as_bytes()).unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), answer);
+    }
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn endless_input_is_refused_within_a_memory_cap() {
+    let cases = [
+        ("yes 1 | dicewalk yut", "at most 128 rolls"),
+        ("yes '' | dicewalk yut", "1 MiB"),
+        ("dicewalk yut < /dev/zero", "1 MiB"),
+        ("dicewalk yut --batch /dev/zero", "1 MiB"),
+        ("dicewalk monopoly --board /dev/zero", "1 MiB"),
+        ("dicewalk merge /dev/zero", "16 MiB"),
+    ];
+    for (command, limit) in cases {
+        Folder::new().shell(&format!("ulimit -v 1048576 || true; {command}")).fails(2, limit);
+    }
+    run("yut").fails(2, "no rolls");
+}
