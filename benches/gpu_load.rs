@@ -71,17 +71,12 @@ fn host_work(gpu: &Arc<Gpu>) -> Result<()> {
     let mut walkers = Walkers::new(&engine, &board, 0, WAVE)?;
     let span = Span { walkers: 0..64, burn_in: 4, rolls: 4 };
     walkers.walk(&span, &Control::default())?;
-    let (before, start) = (*gpu.meter(), std::time::Instant::now());
+    let (before, start) = (gpu.meter().dispatches, cpu_time::ThreadTime::now());
     for _ in 0..500 {
         walkers.walk(&span, &Control::default())?;
     }
-    let (after, seconds) = (*gpu.meter(), start.elapsed().as_secs_f64());
-    let each = 1e6 / (after.dispatches - before.dispatches) as f64;
-    let host = (after.host_seconds - before.host_seconds) * each;
-    println!(
-        "\nMonopoly: {host:.0} µs of host calls a dispatch; {:.0} µs in all for a nearly empty one",
-        seconds * each
-    );
+    let host = 1e6 * start.elapsed().as_secs_f64() / (gpu.meter().dispatches - before) as f64;
+    println!("\nMonopoly: the host thread works {host:.0} µs to send a dispatch and add up its counts");
     for (job, rolls) in [("the default job's burn-in", 256.0), ("a long run", 2048.0)] {
         let device = 1e6 * f64::from(WAVE) * rolls / ROLLS_PER_SECOND;
         println!("At {ROLLS_PER_SECOND:e} rolls a second, a dispatch of {job} lasts {device:.0} µs");

@@ -83,7 +83,6 @@ impl Timer<'_> {
         }
         rates.sort_by(f64::total_cmp);
         let (after, repeats) = (meter(), f64::from(self.repeats));
-        let dispatches = after.dispatches - before.dispatches;
         Ok(Measurement {
             workload: name_of(&self.workload),
             engine: self.engine.info(),
@@ -95,8 +94,6 @@ impl Timer<'_> {
             compile_seconds,
             wall_seconds: wall_seconds / repeats,
             device_seconds: after.device_seconds.map(|total| (total - before.device_seconds.unwrap_or(0.0)) / repeats),
-            host_seconds_per_dispatch: (dispatches > 0)
-                .then(|| (after.host_seconds - before.host_seconds) / dispatches as f64),
             ..Measurement::default()
         })
     }

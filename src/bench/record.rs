@@ -53,7 +53,6 @@ pub struct Measurement {
     /// Of one repeat, on average.
     pub wall_seconds: f64,
     pub device_seconds: Option<f64>,
-    pub host_seconds_per_dispatch: Option<f64>,
 }
 
 impl BenchRecord {

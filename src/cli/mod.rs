@@ -41,9 +41,7 @@ struct Cli {
     command: Command,
 }
 
-// Deferring builds only the flags of the command in use, which shortens start-up.
 #[derive(Subcommand)]
-#[command(defer = true)]
 enum Command {
     /// How often a token rests on each square of a board
     Monopoly(monopoly::Args),

@@ -24,8 +24,6 @@ pub struct Meter {
     pub dispatches: u64,
     /// By the device's own clock, if it has timestamp queries.
     pub device_seconds: Option<f64>,
-    /// Spent preparing dispatches and reading their results, apart from waiting for them.
-    pub host_seconds: f64,
 }
 
 thread_local! {

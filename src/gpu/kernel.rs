@@ -119,7 +119,7 @@ impl Kernel {
 
     /// Overwrites the start of a buffer, after the dispatches already sent and before the next.
     pub fn write<T: bytemuck::Pod>(&self, binding: usize, contents: &[T]) -> Result<()> {
-        self.on_host(|| {
+        self.gpu.guard(|| {
             self.gpu.queue.write_buffer(&self.buffers[binding], 0, bytemuck::cast_slice(contents));
             Ok(())
         })
@@ -130,7 +130,7 @@ impl Kernel {
         let spare = self.spare_read_backs.pop();
         let (done, mapped) = mpsc::channel();
         let (results, bytes) = (&self.buffers[self.results], CLOCK_BYTES + 4 * words as u64);
-        let (commands, read_back) = self.on_host(|| {
+        let (commands, read_back) = self.gpu.guard(|| {
             let read_back = spare.unwrap_or_else(|| {
                 create_buffer(&self.gpu, CLOCK_BYTES + results.size(), Usage::MAP_READ | Usage::COPY_DST)
             });
@@ -146,9 +146,8 @@ impl Kernel {
             Ok((encoder.finish(), read_back))
         })?;
         let sent = Instant::now();
-        let submit = || self.gpu.queue.submit([commands]).ok_or_else(|| "it refused the work".into());
-        // GL may run the whole dispatch inside this call, which is then not the host's work.
-        let submission = if self.gpu.info.api == "gl" { self.gpu.guard(submit) } else { self.on_host(submit) }?;
+        let submit = || self.gpu.queue.submit([commands]).ok_or("the device was lost, and takes no more work".into());
+        let submission = self.gpu.guard(submit)?;
         self.gpu.count_dispatch();
         Ok(Pending { submission, read_back, bytes, mapped, sent })
     }
@@ -176,7 +175,7 @@ impl Kernel {
             let outcome = mapped.recv_timeout(PATIENCE).map_err(|_| "it never sent its results")?;
             outcome.map_err(|_| "the device was lost before its results could be read".into())
         })?;
-        let (clock, words) = self.on_host(|| {
+        let (clock, words) = self.gpu.guard(|| {
             let view = read_back.get_mapped_range(..bytes).map_err(|cause| cause.to_string())?;
             let (clock, words) = view.split_at(CLOCK_BYTES as usize);
             let read = (bytemuck::pod_read_unaligned::<[u64; 2]>(clock), bytemuck::pod_collect_to_vec(words));
@@ -194,13 +193,6 @@ impl Kernel {
             *self.gpu.meter().device_seconds.get_or_insert(0.0) += seconds;
         }
         Ok((words, timed.unwrap_or(waited)))
-    }
-
-    fn on_host<T>(&self, calls: impl FnOnce() -> Result<T, String>) -> Result<T> {
-        let start = Instant::now();
-        let outcome = self.gpu.guard(calls);
-        self.gpu.meter().host_seconds += start.elapsed().as_secs_f64();
-        outcome
     }
 }
 

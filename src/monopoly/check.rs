@@ -10,9 +10,9 @@ use crate::engine::Check;
 use crate::error::{Culprit, Difference, Mismatch, Result};
 use crate::text::{plural, printable, with_commas};
 
-/// A sample replays one roll in this many. The reference is up to 40 times slower than `cpu`, and a GPU's sample has
+/// A sample replays one roll in this many. The reference is some 25 times slower than `cpu`, and a GPU's sample has
 /// to keep up with it on one thread.
-const SAMPLE_RATIO: u64 = 2048;
+const SAMPLE_RATIO: u64 = 4096;
 /// A sample has at least one walker from each group, and so looks at only the start of long ones.
 const SAMPLE_WALKERS: u64 = GROUPS as u64;
 const SHORTEST_SAMPLE_ROLLS: u64 = 1024;

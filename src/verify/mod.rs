@@ -78,7 +78,7 @@ pub fn trials() -> Vec<Trial> {
             "card-chains",
             walk(|| boards::scattered(1, 23, &[1, 7, 15, 16]), "dice=2d2 doubles=8 jail_clears_doubles=false"),
         ),
-        ("uneven-draws", walk(|| boards::scattered(2, 60, &[3, 33, 61]), "dice=2d11 decks=random max_actions=3")),
+        ("uneven-draws", walk(|| boards::scattered(2, 60, &[59, 3, 33]), "dice=2d11 decks=random max_actions=3")),
         ("largest-board", walk(|| boards::scattered(3, 256, &[64; 4]), "dice=4d100 doubles=8 jail=stay")),
         ("odds", Kind::Odds),
         ("yut-best", yut(4, false, Detail::Line, 10)),

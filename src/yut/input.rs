@@ -46,7 +46,7 @@ impl RollReader {
         let source: Box<dyn Read> =
             Box::new(decoded(source).map_err(|cause| Error::Input(format!("cannot read {name}: {cause}")))?);
         Ok(Self {
-            source: BufReader::with_capacity(1 << 18, source),
+            source: BufReader::with_capacity(1 << 21, source),
             name: name.into(),
             line: Vec::new(),
             line_number: 0,

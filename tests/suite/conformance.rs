@@ -38,7 +38,7 @@ fn conforms(board: &Board, seed: u64, home: Home, spans: &[Span]) {
     for engine in &engines[1..] {
         for ((span, found), expected) in spans.iter().zip(walk(engine)).zip(&expected) {
             assert_eq!(found.rolls(), span.rolls * u64::from(span.count()));
-            assert!(found == *expected, "{engine} differs on {span:?} of {board:?}");
+            assert!(found == *expected, "{engine} differs on {span:?}");
         }
     }
 }

@@ -140,7 +140,7 @@ impl GpuWalkers {
     fn send(&mut self, seed: u64, wave: &Span, rolls: Range<u64>) -> Result<InFlight> {
         self.kernel.write(0, &[Dispatch::new(seed, wave, &rolls, self.rolls_per_word)])?;
         let entry_points: &[&str] = if rolls.start == 0 { &["start", "walk"] } else { &["walk"] };
-        let workgroups = wave.count().div_ceil(BLOCK) * GROUPS as u32;
+        let workgroups = (wave.count().div_ceil(BLOCK) * GROUPS as u32).min(wave.count());
         Ok(InFlight {
             pending: self.kernel.send(entry_points, workgroups, self.counts.len())?,
             work: (rolls.end - rolls.start) * u64::from(wave.count()),

@@ -49,7 +49,7 @@ impl<'a> Table<'a> {
             for (number, draw) in moves.draws.iter().enumerate().filter(|(_, draw)| draw.deck == deck) {
                 table.rows_at[number] = next_row.next_multiple_of(row_length(draw));
                 next_row = table.rows_at[number] + drawing_modes.len() * row_length(draw);
-                draws.push(draw);
+                draws.push(number);
             }
         }
 
@@ -61,10 +61,10 @@ impl<'a> Table<'a> {
                 Step::Forward(mode) => table.result(fate, mode),
             }));
         }
-        for draw in draws {
+        for number in draws {
             for &mode in &drawing_modes {
-                words.resize(words.len().next_multiple_of(row_length(draw)), 0);
-                words.extend(draw.fates.iter().map(|&fate| table.result(fate, mode)));
+                words.resize(table.result(Fate::Draw(number as u16), mode) as usize, 0);
+                words.extend(moves.draws[number].fates.iter().map(|&fate| table.result(fate, mode)));
             }
         }
         Self { words, ..table }

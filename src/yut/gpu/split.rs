@@ -7,7 +7,7 @@ use crate::yut::puzzle::{Detail, YutRules};
 /// The most rolls that a thread's registers have room for.
 pub const MAX_HEIGHT: usize = 10;
 /// A subtree any lower takes longer to hand out than to search.
-const MIN_HEIGHT: usize = 5;
+const MIN_HEIGHT: usize = 3;
 
 /// The games of one puzzle that begin by moving these pieces.
 pub struct Subtree {
