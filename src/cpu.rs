@@ -80,12 +80,13 @@ pub struct Cpu {
 }
 
 impl Cpu {
-    pub const MAX_THREADS: usize = 1024;
-
     pub fn new(threads: Option<usize>) -> Result<Self> {
-        if threads.is_some_and(|threads| !(1..=Self::MAX_THREADS).contains(&threads)) {
-            refuse!("the number of threads must be from 1 to {}", Self::MAX_THREADS);
+        /// Far more threads than cores would spend their time looking for work.
+        const MOST_BEYOND_CORES: usize = 64;
+        if threads == Some(0) {
+            refuse!("the number of threads must be at least 1");
         }
+        let threads = threads.map(|threads| threads.min(cores().max(MOST_BEYOND_CORES)));
         Ok(Self { threads: threads.map_or_else(OnceLock::new, OnceLock::from), ..Self::default() })
     }
 
@@ -107,7 +108,7 @@ impl Cpu {
     }
 
     pub fn threads(&self) -> usize {
-        *self.threads.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+        *self.threads.get_or_init(cores)
     }
 
     /// Applies `work` to every item on all threads, keeping their order.
@@ -119,4 +120,8 @@ impl Cpu {
             _ => items.iter().map(work).collect(),
         }
     }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }

@@ -19,11 +19,11 @@ use crate::report::yut_svg;
 use crate::text::{self, join};
 use crate::yut::all::{PUZZLES, Spread, solve_all};
 use crate::yut::check::WHOLE_TREE;
+use crate::yut::choose_engine;
 use crate::yut::input::{RollReader, parse_rolls};
 use crate::yut::puzzle::{Detail, YutAnswer, YutRules};
 use crate::yut::reference::replay;
 use crate::yut::solver::Solver;
-use crate::yut::{choose_engine, first_unplayable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -136,10 +136,8 @@ fn solve_one(args: &Args, engine: &Engine, destination: &Destination) -> Result<
         None => solver.solve(std::slice::from_ref(&rolls))?.swap_remove(0),
     };
 
-    if answer.best.is_none() && args.subtree.is_none() {
-        let stuck = first_unplayable(rules, &rolls);
-        let roll = rolls.get(stuck).map(|roll| format!(" (a {roll})")).unwrap_or_default();
-        args.console.note(format!("no line of play gets past roll {}{roll}", stuck + 1));
+    if let Some(roll) = answer.first_unplayable_roll() {
+        args.console.note(format!("no line of play gets past roll {roll}"));
     }
     if let Some(drawing) = drawing {
         drawing.write(yut_svg::draw(&rolls, answer.best, &replay(rules, &rolls, &answer.line)).as_bytes())?;

@@ -11,10 +11,10 @@ use crate::document::Header;
 use crate::engine::{Checked, Engine};
 use crate::text::{join, with_commas};
 use crate::yut::all::{Spread, rolls_numbered};
+use crate::yut::board;
 use crate::yut::cpu::halves::best_of;
 use crate::yut::puzzle::{Detail, YutAnswer, YutRules, line_text, score_text};
 use crate::yut::reference::{Move, replay};
-use crate::yut::{board, first_unplayable};
 
 /// The fields that end every yut document, once the run is over.
 pub fn run_json(engine: &Engine, rules: YutRules, seconds: f64, complete: bool) -> Value {
@@ -60,7 +60,7 @@ impl<'a> PuzzleJson<'a> {
             best: answer.best,
             games: answer.games.map(|games| games.all),
             best_games: answer.games.map(|games| games.best),
-            first_unplayable_roll: answer.best.is_none().then(|| first_unplayable(rules, rolls) + 1),
+            first_unplayable_roll: answer.first_unplayable_roll(),
             moves: replay(rules, rolls, &answer.line).into_iter().map(describe).collect(),
         }
     }

@@ -68,7 +68,7 @@ fn check_chunk(engine: &Engine, rules: YutRules, first: usize, scores: &[i16]) -
     for (number, &score) in (first..).zip(scores).step_by(stride) {
         let rolls = rolls_numbered(number);
         let answer = YutAnswer { best: best_of(score), ..super::cpu::solve(rules, &rolls, Detail::Line) };
-        check::answer(engine, rules, &rolls, &answer)?;
+        check::answer(engine, rules, &rolls, &super::cpu::with_dead_end(rules, &rolls, answer))?;
     }
     Ok(())
 }

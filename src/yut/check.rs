@@ -1,7 +1,6 @@
 //! Checking answers against the reference.
 
-use super::cpu::frontier;
-use super::puzzle::{Detail, YutAnswer, YutRules, line_text, score_text};
+use super::puzzle::{YutAnswer, YutRules, line_text, score_text};
 use super::reference;
 use crate::engine::{Check, Engine};
 use crate::error::{Culprit, Difference, Mismatch, Result};
@@ -13,7 +12,7 @@ pub const WHOLE_TREE: &str = "root";
 /// The sampled search starts this many rolls from the end: a few hundred games.
 const LATE_ROLLS: usize = 4;
 
-/// Checks an answer that has its line, as thoroughly as the engine's options say.
+/// Checks an answer that has its line or its dead end, as thoroughly as the engine's options say.
 pub fn answer(engine: &Engine, rules: YutRules, rolls: &[u8], found: &YutAnswer) -> Result<()> {
     let differences = match (engine.check, found.best) {
         (Check::Off, _) => Vec::new(),
@@ -22,7 +21,7 @@ pub fn answer(engine: &Engine, rules: YutRules, rolls: &[u8], found: &YutAnswer)
             let late = &found.line[..found.line.len().min(rolls.len()).saturating_sub(LATE_ROLLS)];
             differences(&YutAnswer { games: None, ..found.clone() }, &reference::search(rules, rolls, late))
         }
-        (Check::Sample, None) => dead_end_differences(rules, rolls),
+        (Check::Sample, None) => dead_end_differences(rules, rolls, found.dead_end.as_deref().unwrap_or_default()),
     };
     Mismatch::check(differences, engine, || blame(rules, rolls, None, found))
 }
@@ -35,16 +34,15 @@ pub fn agreement(
     found: &YutAnswer,
     expected: &YutAnswer,
 ) -> Result<()> {
-    let [found, expected] = [found, expected].map(|answer| YutAnswer { line: Vec::new(), ..*answer });
+    let [found, expected] = [found, expected].map(|answer| YutAnswer { line: Vec::new(), dead_end: None, ..*answer });
     Mismatch::check(differences(&found, &expected), engine, || blame(rules, rolls, None, &found))
 }
 
 /// An unplayable list has no best line, so the one that gets furthest is searched from instead.
-fn dead_end_differences(rules: YutRules, rolls: &[u8]) -> Vec<Difference> {
-    let line = frontier::furthest(rules, rolls, Detail::Line).line;
+fn dead_end_differences(rules: YutRules, rolls: &[u8], line: &[u8]) -> Vec<Difference> {
     let late = &line[..line.len().saturating_sub(LATE_ROLLS)];
     let beyond = reference::search(rules, &rolls[..rolls.len().min(line.len() + 1)], late);
-    let legal = reference::replay(rules, rolls, &line).len();
+    let legal = reference::replay(rules, rolls, line).len();
     let best = Difference::between("best", score_text(None), score_text(beyond.best));
     best.into_iter().chain(Difference::between("rolls that can be played", line.len(), legal)).collect()
 }

@@ -38,8 +38,3 @@ pub fn yut_answer(rolls: &[u8], rules: YutRules, options: &Options) -> Result<Yu
 pub fn choose_engine(options: &Options, note: &mut dyn FnMut(String)) -> Result<Engine> {
     Engine::choose(options, |_| false, note)
 }
-
-/// For rolls that cannot all be played, the index of the first that no line of play gets past.
-pub fn first_unplayable(rules: YutRules, rolls: &[u8]) -> usize {
-    cpu::frontier::furthest(rules, rolls, Detail::Line).line.len()
-}

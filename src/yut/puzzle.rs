@@ -63,6 +63,8 @@ pub struct YutAnswer {
     /// The piece that each roll moves, numbered from 0. Of equally good lines, this is the first in order.
     pub line: Vec<u8>,
     pub(crate) games: Option<Games>,
+    /// If the rolls cannot all be played, the best of the lines that get furthest.
+    pub(crate) dead_end: Option<Vec<u8>>,
 }
 
 /// Numbers of legal games, with the pieces told apart.
@@ -91,6 +93,11 @@ impl Games {
 impl YutAnswer {
     pub(crate) fn unplayable(detail: Detail) -> Self {
         Self { games: (detail == Detail::Games).then(Games::default), ..Self::default() }
+    }
+
+    /// The first roll that no line of play gets past, counted from 1.
+    pub(crate) fn first_unplayable_roll(&self) -> Option<usize> {
+        self.dead_end.as_ref().map(|line| line.len() + 1)
     }
 
     /// Takes in the answer for other games of the same puzzle, as if it stood `copies` times.

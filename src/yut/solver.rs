@@ -62,6 +62,9 @@ impl Solver {
                 Processor::Cpu => self.solve_on_cpu(rolls, checked),
             };
             answer.games = answer.games.filter(|_| self.detail == Detail::Games);
+            if checked || self.detail >= Detail::Line {
+                answer = cpu::with_dead_end(rules, rolls, answer);
+            }
             if engine.inject_fault && index == 0 {
                 corrupt(&mut answer);
             }

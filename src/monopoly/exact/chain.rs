@@ -9,8 +9,8 @@ pub struct Chain<'a> {
     board: &'a Board,
     squares: usize,
     streaks: usize,
-    /// For each state, the states that can follow and their chances.
-    pub transitions: Vec<Vec<(usize, f64)>>,
+    /// For each state, the states that can follow and their chances: apart, as there can be millions.
+    transitions: Vec<(Vec<u16>, Vec<f64>)>,
     /// Each total, whether it is a double, and its chance.
     rolls: Vec<(usize, bool, f64)>,
 }
@@ -68,7 +68,7 @@ impl<'a> Chain<'a> {
         }
     }
 
-    fn transitions_from(&self, state: usize, endings: &[Vec<f64>]) -> Vec<(usize, f64)> {
+    fn transitions_from(&self, state: usize, endings: &[Vec<f64>]) -> (Vec<u16>, Vec<f64>) {
         let mut next = vec![0.0; self.states()];
         for &(total, double, chance) in &self.rolls {
             match self.after_roll(state, total, double) {
@@ -79,15 +79,22 @@ impl<'a> Chain<'a> {
                 Err(stopped) => next[stopped] += chance,
             }
         }
-        next.into_iter().enumerate().filter(|&(_, chance)| chance > 0.0).collect()
+        let possible: Vec<(u16, f64)> = (0..).zip(next).filter(|&(_, chance)| chance > 0.0).collect();
+        possible.into_iter().unzip()
+    }
+
+    /// The states that can follow `state`, and their chances.
+    pub fn transitions(&self, state: usize) -> impl Iterator<Item = (usize, f64)> {
+        let (states, chances) = &self.transitions[state];
+        states.iter().zip(chances).map(|(&state, &chance)| (state.into(), chance))
     }
 
     /// The distribution one roll later.
     pub fn step(&self, shares: &[f64]) -> Vec<f64> {
         let mut next = vec![0.0; shares.len()];
         // Shares that fade for ever would become subnormal numbers, which are very slow.
-        for (transitions, &share) in self.transitions.iter().zip(shares).filter(|&(_, &share)| share > 1e-200) {
-            transitions.iter().for_each(|&(state, chance)| next[state] += share * chance);
+        for (from, &share) in shares.iter().enumerate().filter(|&(_, &share)| share > 1e-200) {
+            self.transitions(from).for_each(|(state, chance)| next[state] += share * chance);
         }
         next
     }
@@ -112,7 +119,7 @@ impl<'a> Chain<'a> {
         let mut waiting = vec![0];
         while let Some(state) = waiting.pop() {
             if !std::mem::replace(&mut reached[state], true) {
-                waiting.extend(self.transitions[state].iter().map(|&(next, _)| next).filter(|&next| !reached[next]));
+                waiting.extend(self.transitions(state).map(|(next, _)| next).filter(|&next| !reached[next]));
             }
         }
         (0..reached.len()).filter(|&state| reached[state]).collect()

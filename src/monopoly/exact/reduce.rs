@@ -13,7 +13,7 @@ pub fn closed_loops(chain: &Chain<'_>) -> Vec<Vec<f64>> {
     let mut rows = vec![vec![0.0; states]; states + 1];
     let reachable = chain.reachable_states();
     for &state in &reachable {
-        chain.transitions[state].iter().for_each(|&(next, chance)| rows[state][next] = chance);
+        chain.transitions(state).for_each(|(next, chance)| rows[state][next] = chance);
     }
     rows[states][0] = 1.0;
 

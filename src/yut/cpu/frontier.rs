@@ -78,5 +78,5 @@ pub fn furthest(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
     let mut best = frontier[0];
     frontier[1..].iter().for_each(|&other| best.absorb(other));
     let line = (0..played).map(|index| best.line.piece(index)).collect();
-    YutAnswer { best: Some(best.score), line, games: (detail == Detail::Games).then_some(best.games) }
+    YutAnswer { best: Some(best.score), line, games: (detail == Detail::Games).then_some(best.games), dead_end: None }
 }

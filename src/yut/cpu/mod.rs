@@ -1,6 +1,6 @@
 //! The `cpu` engine: a bounded search for a short puzzle, dynamic programming for a long one, and a table for many.
 
-pub mod frontier;
+mod frontier;
 pub mod halves;
 mod search;
 
@@ -11,5 +11,16 @@ pub fn solve(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
         return search::solve(rules, rolls, detail);
     }
     let furthest = frontier::furthest(rules, rolls, detail);
-    if furthest.line.len() == rolls.len() { furthest } else { YutAnswer::unplayable(detail) }
+    if furthest.line.len() == rolls.len() {
+        return furthest;
+    }
+    YutAnswer { dead_end: Some(furthest.line), ..YutAnswer::unplayable(detail) }
+}
+
+/// Adds the dead end to an answer that has no score, whichever engine gave it.
+pub fn with_dead_end(rules: YutRules, rolls: &[u8], mut answer: YutAnswer) -> YutAnswer {
+    if answer.best.is_none() {
+        answer.dead_end.get_or_insert_with(|| frontier::furthest(rules, rolls, Detail::Line).line);
+    }
+    answer
 }

@@ -31,7 +31,7 @@ pub fn solve(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
         return YutAnswer::default();
     }
     let line = if detail >= Detail::Line { search.first_line_to(best) } else { Vec::new() };
-    YutAnswer { best: Some(best as u32), line, games: None }
+    YutAnswer { best: Some(best as u32), line, ..YutAnswer::default() }
 }
 
 impl Search<'_> {

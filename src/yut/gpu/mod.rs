@@ -12,9 +12,9 @@ use crate::error::Result;
 use crate::gpu::{Binding, Gpu, Kernel, Pace, Pending, Shader};
 
 /// Threads look for another subtree after every this many steps.
-pub const STEPS_PER_ROUND: u32 = 32;
+pub const STEPS_PER_ROUND: u32 = 16;
 /// Mesa 22 silently ends a thread's loops after 65,535 turns in all.
-const MAX_ROUNDS: u64 = 512;
+const MAX_ROUNDS: u64 = 1024;
 const WORKGROUP_SIZE: usize = 64;
 const SEARCH_WORDS: u64 = 20;
 const PROGRESS_WORDS: usize = size_of::<Progress>() / 4;
@@ -69,6 +69,7 @@ impl Outcome {
             best,
             line,
             games: counting.then(|| Games { all: self.games.into(), best: self.best_games.into() }),
+            dead_end: None,
         }
     }
 }
