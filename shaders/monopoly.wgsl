@@ -12,8 +12,8 @@ override ROLLS_PER_WORD: u32;
 override PAIR_OUTCOMES: u32;
 override WORD_OUTCOMES: u32;
 
-// A state is its mode times SPAN, plus its square.
-override SPAN: u32;
+// A state is its mode times LANDINGS, plus its square.
+override LANDINGS: u32;
 override STATES: u32;
 override TABLE_HOME: u32;
 override WORKGROUP_TABLE_WORDS: u32;
@@ -199,7 +199,7 @@ fn play(landing: u32) {
         }
     }
     walker.state = state;
-    atomicAdd(&bins[select(state % SPAN, state, BINS == STATES)], 1u);
+    atomicAdd(&bins[select(state % LANDINGS, state, BINS == STATES)], 1u);
 }
 
 // Takes a roll off a word, as the distance from a state to its landing in the table.
@@ -279,7 +279,7 @@ fn walk(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     for (var bin = thread; bin < BINS; bin += WORKGROUP_SIZE) {
         let count = atomicLoad(&bins[bin]);
         if count > 0u {
-            atomicAdd(&counts[group * SQUARES + bin % SPAN], count);
+            atomicAdd(&counts[group * SQUARES + bin % LANDINGS], count);
         }
     }
 }

@@ -1,4 +1,4 @@
-// Dice yut, one thread a subtree. Twin of src/yut/gpu; squares are numbered as in src/yut/board.rs.
+// Dice yut, one thread a subtree. Twin of src/yut/gpu/search.rs; squares are numbered as in src/yut/board.rs.
 //
 // The search is one flat loop in which each step tries a move or takes one back, so lanes stay together however their
 // trees differ. Its stack is shifted through registers. Subtrees are very uneven, so a thread that finishes one takes

@@ -82,11 +82,11 @@ pub struct Cpu {
 impl Cpu {
     pub fn new(threads: Option<usize>) -> Result<Self> {
         /// Far more threads than cores would spend their time looking for work.
-        const MOST_BEYOND_CORES: usize = 64;
+        const MOST_ON_FEW_CORES: usize = 64;
         if threads == Some(0) {
             refuse!("the number of threads must be at least 1");
         }
-        let threads = threads.map(|threads| threads.min(cores().max(MOST_BEYOND_CORES)));
+        let threads = threads.map(|threads| threads.min(cores().max(MOST_ON_FEW_CORES)));
         Ok(Self { threads: threads.map_or_else(OnceLock::new, OnceLock::from), ..Self::default() })
     }
 

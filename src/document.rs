@@ -34,7 +34,7 @@ impl Document {
     pub fn read(path: &Path) -> Result<Self> {
         let json = text::read_file(path, MAX_FILE_MIB)?;
         let header: Header = serde_json::from_str(&json).or_else(|cause| -> Result<Header> {
-            refuse!("{} is damaged, or is not dicewalk's JSON (--format json): {cause}", path.display())
+            refuse!("{} is damaged, or is not JSON that dicewalk wrote: {cause}", path.display())
         })?;
         if header.schema != SCHEMA {
             refuse!("{} has schema {}, and this dicewalk reads schema {SCHEMA}", path.display(), header.schema);

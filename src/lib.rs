@@ -17,6 +17,7 @@ mod engine;
 mod error;
 mod gpu;
 mod monopoly;
+mod pace;
 mod random;
 mod report;
 mod text;
@@ -47,7 +48,8 @@ pub mod internal {
     pub use crate::verify::boards::scattered;
     pub use crate::verify::stream::shader as known_answers_shader;
     pub use crate::yut::cpu::halves::Halves;
-    pub use crate::yut::gpu::{GpuSearch, STEPS_PER_ROUND, Subtree, shader as yut_shader, split};
+    pub use crate::yut::gpu::search::{GpuSearch, STEPS_PER_ROUND, shader as yut_shader};
+    pub use crate::yut::gpu::split::{Subtree, split};
     pub use crate::yut::input::RollReader;
     pub use crate::yut::puzzle::Detail;
     pub use crate::yut::solver::Solver;

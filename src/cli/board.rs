@@ -67,7 +67,7 @@ pub fn run(command: &Command) -> Result<Status> {
             let Some(toml) = Board::built_in_text(name) else {
                 refuse!("there is no built-in board `{name}`: {}", Board::suggest_built_in(name));
             };
-            output.as_deref().map_or(Ok(Destination::Stdout), Destination::at)?.write(toml.as_bytes())?;
+            Destination::or_stdout(output.as_deref())?.write(toml.as_bytes())?;
         }
         Command::Check { file, output, console } => {
             output::keep_apart(&[file], &[output.output.as_deref()])?;

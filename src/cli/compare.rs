@@ -37,8 +37,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    if args.fail_below.is_some_and(|ratio| !(ratio > 0.0 && ratio.is_finite())) {
-        refuse!("--fail-below takes a ratio above zero, such as 0.9");
+    if args.fail_below.is_some_and(|ratio| !(ratio > 0.0 && ratio <= 10.0)) {
+        refuse!("--fail-below takes a ratio above 0 and up to 10, such as 0.9 for 90%");
     }
     output::keep_apart(&[&args.a, &args.b], &[args.output.output.as_deref()])?;
     let (a, b) = (Document::read(&args.a)?, Document::read(&args.b)?);
@@ -50,7 +50,11 @@ pub fn run(args: &Args) -> Result<Status> {
         args.output.emit(&comparison)?;
         return Ok(Status::passed_if(comparison.passed));
     }
-    let comparison = Comparison::new(&read_odds(&a)?, &read_odds(&b)?);
+    let (a, b) = (read_odds(&a)?, read_odds(&b)?);
+    for (path, _) in [(&args.a, &a), (&args.b, &b)].into_iter().filter(|(_, odds)| !odds.run.complete) {
+        args.console.warn(format!("{} is from a run that was interrupted", path.display()));
+    }
+    let comparison = Comparison::new(&a, &b);
     if args.fail_below.is_some() {
         refuse!("--fail-below is for benchmark records, and these are Monopoly results");
     }

@@ -21,7 +21,7 @@ pub enum Fault {
 
 #[derive(clap::Args, Default)]
 pub struct FaultArg {
-    /// Break something on purpose, to watch the failure being caught
+    /// Break something on purpose, to watch the failure being caught: --inject-fault, or --inject-fault=device
     #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "value", ignore_case = true)]
     pub inject_fault: Option<Fault>,
 }
@@ -30,7 +30,7 @@ impl FaultArg {
     pub fn apply(&self, engine: &mut Engine) -> Result<()> {
         match (self.inject_fault, engine.gpu()) {
             (Some(Fault::Value), _) => engine.inject_fault = true,
-            (Some(Fault::Device), Some(gpu)) => gpu.destroy_after(3),
+            (Some(Fault::Device), Some(gpu)) => gpu.destroy_after(1),
             (Some(Fault::Device), None) => refuse!("--inject-fault=device needs a GPU to destroy; add --backend gpu"),
             (None, _) => {}
         }
@@ -51,7 +51,7 @@ pub struct EngineArgs {
     /// Hold the cpu engine to one instruction set
     #[arg(long, value_name = "PATH", ignore_case = true)]
     cpu_path: Option<CpuPath>,
-    /// CPU threads [default: every core]
+    /// CPU threads, up to 64 or the number of cores [default: every core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
     /// How much of the work the reference replays
@@ -107,7 +107,7 @@ pub struct EngineSetArgs {
     /// Only these instruction sets of the cpu engine
     #[arg(long, value_name = "PATH", value_delimiter = ',', ignore_case = true)]
     cpu_path: Vec<CpuPath>,
-    /// CPU threads [default: every core]
+    /// CPU threads, up to 64 or the number of cores [default: every core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 }

@@ -95,8 +95,12 @@ fn try_puzzle(args: &Args, rolls: Vec<u8>, mistake: Option<&str>, control: &Cont
     let rules = YutRules { finished_may_pass: args.finished_may_pass, ..YutRules::default() };
     let YutAnswer { best: expected, line, .. } = yut_answer(&rolls, rules, &Options::default())?;
     let Finished { status, stdout, stderr } =
-        subprocess::run(&args.command, &(join(&rolls, " ") + "\n"), args.timeout, control)
-            .map_err(|cause| Error::Input(format!("cannot run `{}`: {cause}", args.command[0].display())))?;
+        subprocess::run(&args.command, &(join(&rolls, " ") + "\n"), args.timeout, control).map_err(|cause| {
+            Error::Input(format!(
+                "cannot run `{}`: {cause}; no shell is involved, so give each word apart",
+                args.command[0].display()
+            ))
+        })?;
     control.advance(1)?;
 
     let output = stdout.trim_start_matches('\u{feff}').trim().to_owned();
@@ -119,7 +123,10 @@ fn try_puzzle(args: &Args, rolls: Vec<u8>, mistake: Option<&str>, control: &Cont
 
 fn explain(rolls: &[u8], rules: YutRules, answer: i64, mistake: Option<&str>) -> Result<Option<String>> {
     let passing = yut_answer(rolls, YutRules { finished_may_pass: true, ..rules }, &Options::default())?;
-    Ok(if passing.best.map(i64::from) == Some(answer) {
+    Ok(if rules.finished_may_pass {
+        let strict = yut_answer(rolls, YutRules::default(), &Options::default())?;
+        (strict.best.map(i64::from) == Some(answer)).then(|| "This answer is right without --finished-may-pass.".into())
+    } else if passing.best.map(i64::from) == Some(answer) {
         Some(
             "--finished-may-pass explains this answer: it is what comes of letting a finished piece use up a roll."
                 .into(),

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::Status;
 use super::console::Console;
 use super::output::{self, OutputArgs};
+use crate::engine::Check;
 use crate::monopoly::stored::merge;
 use crate::report::monopoly::OddsReport;
 
@@ -32,7 +33,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let inputs: Vec<&Path> = args.files.iter().map(PathBuf::as_path).collect();
     output::keep_apart(&inputs, &[args.output.output.as_deref()])?;
     let odds = merge(&args.files)?;
-    if odds.check.passed.is_none() {
+    if odds.check.mode == Check::Off {
         args.console.warn("some shard ran with --check off");
     }
     args.output.emit(&OddsReport { odds, rents: None })?;

@@ -7,6 +7,7 @@ mod console;
 mod devices;
 mod engines;
 mod judge;
+mod manual;
 mod merge;
 mod monopoly;
 mod output;
@@ -15,27 +16,26 @@ mod subprocess;
 mod verify;
 mod yut;
 
-use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::Error;
-use output::{Destination, WriteFailure};
+use output::Destination;
 
 const EXAMPLES: &str = "\
 Examples:
   dicewalk monopoly --dice 2d4            Project Euler 84
   dicewalk yut 1 2 3 4 1 2 3 4 1 2        the best score for these rolls
   dicewalk verify                         prove every device here right
-  dicewalk bench                          measure them
+  dicewalk bench                          measure them";
 
-Exit status: 0 done, 1 a check failed, 2 bad input, 3 a device or a write failed, 130 interrupted.";
+const EXIT_STATUS: &str = "0 done, 1 a check failed, 2 bad input, 3 a device or a write failed, 130 interrupted.";
 
 /// Monopoly odds and dice yut answers on the GPU and vector CPU, checked against a plain reference
 #[derive(Parser)]
-#[command(name = "dicewalk", version, after_help = EXAMPLES, max_term_width = 120)]
+#[command(name = "dicewalk", version, after_help = format!("{EXAMPLES}\n\nExit status: {EXIT_STATUS}"), max_term_width = 120)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -111,9 +111,6 @@ pub fn run_command_line() -> ExitCode {
     }));
     let command = yut::Args::without_flags().map_or_else(|| Cli::parse().command, Command::Yut);
     let status = run(command).unwrap_or_else(|error| {
-        if error.downcast_ref::<WriteFailure>().is_some_and(|failure| failure.kind() == ErrorKind::BrokenPipe) {
-            return Status::Done;
-        }
         console::say(&format!("error: {error}"));
         error.downcast_ref::<Error>().map_or(Status::DeviceOrWriteFailed, Status::from)
     });
@@ -137,27 +134,6 @@ fn run(command: Command) -> Result<Status> {
             clap_complete::generate(shell, &mut Cli::command(), "dicewalk", &mut script);
             Destination::Stdout.write(&script).map(|()| Status::Done)
         }
-        Command::Man => Destination::Stdout.write(&manual_page()?).map(|()| Status::Done),
+        Command::Man => Destination::Stdout.write(&manual::page(Cli::command(), EXIT_STATUS)?).map(|()| Status::Done),
     }
-}
-
-/// One page for the whole program, with a section for each command's options.
-fn manual_page() -> std::io::Result<Vec<u8>> {
-    let mut root = Cli::command().disable_help_subcommand(true);
-    root.build();
-    let mut page = Vec::new();
-    let man = clap_mangen::Man::new(root.clone());
-    man.render_title(&mut page)?;
-    man.render_name_section(&mut page)?;
-    man.render_synopsis_section(&mut page)?;
-    let commands = root.get_subcommands().flat_map(|command| [command].into_iter().chain(command.get_subcommands()));
-    for command in commands {
-        let mut options = Vec::new();
-        clap_mangen::Man::new(command.clone()).render_options_section(&mut options)?;
-        let name = command.get_bin_name().unwrap_or_default().to_uppercase();
-        let heading = format!(".SH \"{name}\"\n{}.", command.get_about().unwrap_or_default());
-        page.write_all(String::from_utf8_lossy(&options).replace(".SH OPTIONS", &heading).as_bytes())?;
-    }
-    writeln!(page, ".SH EXAMPLES\n.nf\n{}\n.fi", EXAMPLES.trim_start_matches("Examples:\n"))?;
-    Ok(page)
 }

@@ -11,19 +11,19 @@ use super::engines::{EngineArgs, Fault, with_repeat};
 use super::output::{self, Destination, OutputArgs};
 use super::signals::stop_on_signal;
 use crate::control::Control;
-use crate::engine::{Backend, Engine, Options};
+use crate::engine::{Backend, Check, Engine, Options};
 use crate::error::{Error, refuse};
 use crate::monopoly::board::Board;
 use crate::monopoly::exact_odds;
 use crate::monopoly::job::{Job, Sampling, Shard};
-use crate::monopoly::odds::Odds;
+use crate::monopoly::odds::{NEVER_SETTLES, Odds};
 use crate::monopoly::rents::rents;
 use crate::monopoly::rules::DeckOrder;
-use crate::monopoly::run::{NEVER_SETTLES, Simulation, repays_gpu};
+use crate::monopoly::run::{Simulation, repays_gpu};
 use crate::monopoly::stored::Checkpoint;
 use crate::report::board_svg;
 use crate::report::monopoly::OddsReport;
-use crate::text::parse_count;
+use crate::text::{name_of, parse_count, plural};
 
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 
@@ -65,7 +65,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = parse_count)]
     first: Option<u64>,
     /// Run until every 95% interval is within ±PP percentage points
-    #[arg(long, value_name = "PP")]
+    #[arg(long, value_name = "PP", value_parser = |text: &str| text.trim_end_matches('%').parse::<f64>())]
     precision: Option<f64>,
     /// Run only share I of N of the walkers, for `dicewalk merge`
     #[arg(long, value_name = "I/N")]
@@ -110,6 +110,11 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
+    fn sampling(&self) -> Sampling {
+        let Self { rolls, walkers, burn_in, first, precision, .. } = *self;
+        Sampling { rolls, walkers, seed: self.seed.unwrap_or(0), burn_in, first, precision }
+    }
+
     fn settings(&self) -> Vec<String> {
         self.dice.iter().map(|dice| format!("dice={dice}")).chain(self.rule.iter().cloned()).collect()
     }
@@ -162,53 +167,60 @@ fn solve(args: &Args, board: &Board, options: &Options) -> Result<Odds> {
     if board.rules.decks != DeckOrder::Random && !board.decks.is_empty() {
         args.console.note("exact solves decks=random (independent draws), where this board asks for decks that cycle");
     }
-    Ok(exact_odds(board, args.first, options.check, args.engine.fault.inject_fault.is_some())?)
+    Ok(exact_odds(board, &args.sampling(), options.check, args.engine.fault.inject_fault.is_some())?)
 }
 
 fn simulate(args: &Args, board: &Board, options: &Options) -> Result<Odds> {
     if args.precision.is_some() && args.shard.is_some() {
         refuse!("--precision needs every walker's counts to know when to stop, so it cannot go with --shard");
     }
-    let Args { rolls, walkers, burn_in, first, precision, .. } = *args;
-    let sampling = Sampling { rolls, walkers, seed: args.seed.unwrap_or(0), burn_in, first, precision };
-    let job = Job { shard: args.shard, ..Job::new(board.clone(), &sampling)? };
+    let job = Job { shard: args.shard, ..Job::new(board.clone(), &args.sampling())? };
     if job.never_settles {
         args.console.warn(NEVER_SETTLES);
     }
-    let earlier = args.checkpoint.as_deref().map(|path| Checkpoint::resume(path, &job)).transpose()?.flatten();
     let checkpoint = args.checkpoint.as_deref().map(Destination::at).transpose()?;
-    let resumed = earlier.as_ref().and_then(|odds| odds.run.sample);
-    if let Some(sample) = resumed {
-        args.console
-            .note(format!("resuming after {}", crate::text::plural(sample.walkers_done.into(), "finished walker")));
-    }
+    let earlier = match &checkpoint {
+        None => None,
+        Some(Destination::File(path)) => Checkpoint::resume(path, &job)?,
+        Some(_) => refuse!("--checkpoint needs an ordinary file, which can be read back"),
+    };
+    let resumed =
+        earlier.as_ref().map(|earlier| announce_resuming(earlier, options.check, args.console)).transpose()?;
 
     let control = stop_on_signal()?;
     let engine = Engine::choose(options, |cpu| repays_gpu(&job, cpu), &mut |note| args.console.note(note))?;
     let engine = args.engine.adjust(engine)?;
     let mut simulation = Simulation::new(&job, &engine, earlier)?;
-    let work_done =
-        resumed.map_or(0, |sample| size_of_work(sample.walkers_done, sample.size.burn_in, sample.rolls_done));
+    if args.engine.fault.inject_fault.is_some() && simulation.odds().run.complete {
+        refuse!("--inject-fault needs some work to spoil, and this run has none left to do");
+    }
     let outcome = args.console.with_progress(
-        job.work().saturating_sub(work_done),
+        job.work().saturating_sub(resumed.unwrap_or(0)),
         || control.done(),
         || advance_to_end(&mut simulation, &control, checkpoint.as_ref(), args.console),
     );
 
     let odds = simulation.odds();
     match outcome.map_err(anyhow::Error::downcast::<Error>) {
-        Ok(()) if simulation.lacks_precision() => {
-            args.console.warn("the limit on rolls or walkers came before the precision")
-        }
-        Ok(()) | Err(Ok(Error::Interrupted)) => {}
+        Ok(()) => {}
+        Err(Ok(Error::Interrupted)) => args.console.warn("interrupted: the result is incomplete"),
         Err(Ok(error)) => return Err(with_repeat(error, &engine, |walker| args.repeat(&job, &odds, walker)).into()),
         Err(Err(error)) => return Err(error),
     }
     Ok(odds)
 }
 
-fn size_of_work(walkers: u32, burn_in: u64, rolls: u64) -> u64 {
-    burn_in.saturating_mul(walkers.into()).saturating_add(rolls)
+/// Returns the work that is already done.
+fn announce_resuming(earlier: &Odds, check: Check, console: Console) -> Result<u64> {
+    let Some(sample) = earlier.run.sample.filter(|sample| sample.walkers_done > 0) else { return Ok(0) };
+    let weaker = format!("the checkpoint's walkers ran with --check {}", name_of(&earlier.check.mode));
+    match check {
+        _ if check <= earlier.check.mode => {}
+        Check::Full => refuse!("{weaker}, so --check full needs a new checkpoint"),
+        _ => console.warn(format!("{weaker}, and the result will say so")),
+    }
+    console.note(format!("resuming after {}", plural(sample.walkers_done.into(), "finished walker")));
+    Ok(sample.work_done())
 }
 
 /// Saves the checkpoint at the start, every few seconds, and however the run ends.

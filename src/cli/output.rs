@@ -49,7 +49,10 @@ impl<F: ValueEnum + Default + Send + Sync + 'static> OutputArgs<F> {
     }
 
     pub fn destination(&self) -> Result<Destination> {
-        self.output.as_deref().map_or(Ok(Destination::Stdout), Destination::at)
+        if self.output.as_ref().and_then(|path| path.extension()).is_some_and(|extension| extension == "svg") {
+            refuse!("--output is for the result as text or data; --svg draws it");
+        }
+        Destination::or_stdout(self.output.as_deref())
     }
 }
 
@@ -75,15 +78,15 @@ pub fn keep_apart(inputs: &[&Path], outputs: &[Option<&Path>]) -> Result<()> {
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {target}: {cause}")]
-pub struct WriteFailure {
+struct WriteFailure {
     target: String,
     cause: io::Error,
 }
 
-impl WriteFailure {
-    pub fn kind(&self) -> io::ErrorKind {
-        self.cause.kind()
-    }
+/// A reader that has gone is no failure, and must not hide the exit status that the work has earned.
+pub fn unless_reader_left(outcome: Result<()>) -> Result<()> {
+    let is_closed_pipe = |failure: &WriteFailure| failure.cause.kind() == io::ErrorKind::BrokenPipe;
+    outcome.or_else(|error| if error.downcast_ref().is_some_and(is_closed_pipe) { Ok(()) } else { Err(error) })
 }
 
 pub enum Destination {
@@ -94,6 +97,10 @@ pub enum Destination {
 }
 
 impl Destination {
+    pub fn or_stdout(path: Option<&Path>) -> Result<Self> {
+        path.map_or(Ok(Self::Stdout), Self::at)
+    }
+
     pub fn at(path: &Path) -> Result<Self> {
         if path == "-" {
             return Ok(Self::Stdout);
@@ -119,7 +126,7 @@ impl Destination {
             return self.attempt(replace(path, contents));
         }
         let mut stream = self.stream()?;
-        stream.put(|out| out.write_all(contents))?;
+        unless_reader_left(stream.put(|out| out.write_all(contents)))?;
         stream.finish()
     }
 

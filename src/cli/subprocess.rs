@@ -22,12 +22,12 @@ pub struct Finished {
 
 /// No shell is involved. The program is killed after `timeout`, or when `control` says to stop.
 pub fn run(command: &[OsString], input: &str, timeout: Duration, control: &Control) -> io::Result<Finished> {
-    let mut child = Command::new(&command[0])
-        .args(&command[1..])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()?;
+    let mut program = Command::new(&command[0]);
+    program.args(&command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // In a group of its own, so that whatever a wrapper script has started can be killed with it.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut program, 0);
+    let mut child = program.spawn()?;
     if let Some(mut stdin) = child.stdin.take() {
         // A program that exits without reading is judged by what it printed.
         _ = stdin.write_all(input.as_bytes());
@@ -46,6 +46,8 @@ fn wait(child: &mut Child, timeout: Duration, control: &Control) -> io::Result<O
         }
         std::thread::sleep(Duration::from_millis(1));
     }
+    #[cfg(unix)]
+    let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL);
     child.kill()?;
     child.wait().map(|_| None)
 }

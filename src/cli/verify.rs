@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Status;
 use super::console::{self, Console};
 use super::engines::{EngineSetArgs, Family, FaultArg, with_repeat};
-use super::output::{Format, OutputArgs, Stream};
+use super::output::{Format, OutputArgs, Stream, unless_reader_left};
 use crate::control::Control;
 use crate::cpu::CpuPath;
 use crate::document::Header;
@@ -29,7 +29,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Instead of the trials, keep the devices busy for this long and check every result
-    #[arg(long, value_name = "TIME", value_parser = parse_duration, conflicts_with = "only")]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     soak: Option<Duration>,
     /// Run only the trials of these names
     #[arg(long, value_name = "TRIAL", value_delimiter = ',')]
@@ -76,6 +76,9 @@ struct Log<'a> {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    if args.soak.is_some() && !args.only.is_empty() {
+        refuse!("--soak runs instead of the trials, so it cannot go with --only");
+    }
     let (trials, destination, format) = (chosen_trials(&args.only)?, args.output.destination()?, args.output.format());
     let mut log = Log { stream: destination.stream()?, live: format == Format::Text, results: Vec::new() };
     let paths = if args.soak.is_some() { vec![args.engines.cpu()?.path()] } else { CpuPath::available() };
@@ -100,7 +103,7 @@ pub fn run(args: &Args) -> Result<Status> {
         gpu_checked,
         results,
     })?;
-    stream.put(|out| out.write_all(&verdict))?;
+    unless_reader_left(stream.put(|out| out.write_all(&verdict)))?;
     stream.finish().map(|()| status)
 }
 
@@ -175,7 +178,7 @@ impl Log<'_> {
             let heading = if is_new { printable(&engine.to_string()) + "\n" } else { String::new() };
             let (mark, detail) =
                 (if passed { "ok" } else { "FAILED" }, join(detail.lines().map(printable), "\n       "));
-            self.stream.put(|out| writeln!(out, "{heading}  {mark:<6} {trial:<15} {detail}"))?;
+            unless_reader_left(self.stream.put(|out| writeln!(out, "{heading}  {mark:<6} {trial:<15} {detail}")))?;
         }
         self.results.push(Outcome { trial, engine, passed, detail, status });
         Ok(())

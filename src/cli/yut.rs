@@ -9,19 +9,18 @@ use anyhow::Result;
 use super::Status;
 use super::console::Console;
 use super::engines::{EngineArgs, with_repeat};
-use super::output::{self, Destination, Format, OutputArgs, Stream};
+use super::output::{self, Destination, Format, OutputArgs};
 use crate::control::Control;
-use crate::document::Header;
 use crate::engine::Engine;
 use crate::error::{Error, refuse};
-use crate::report::yut::{self as report, PuzzleJson, SpreadJson};
-use crate::report::yut_svg;
-use crate::text::{self, join};
+use crate::report::yut::{AnswerWriter, Layout};
+use crate::report::{yut_all, yut_svg};
+use crate::text;
 use crate::yut::all::{PUZZLES, Spread, solve_all};
 use crate::yut::check::WHOLE_TREE;
 use crate::yut::choose_engine;
 use crate::yut::input::{RollReader, parse_rolls};
-use crate::yut::puzzle::{Detail, YutAnswer, YutRules};
+use crate::yut::puzzle::{Detail, YutRules};
 use crate::yut::reference::replay;
 use crate::yut::solver::Solver;
 
@@ -36,13 +35,13 @@ Examples:
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
     /// The rolls, each 1 to 5 [default: read from standard input]
-    #[arg(value_name = "ROLL", conflicts_with_all = ["batch", "all"])]
+    #[arg(value_name = "ROLL")]
     rolls: Vec<String>,
     /// Solve a puzzle a line from this file, or from standard input for -
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "svg", "subtree"])]
+    #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
     /// Solve all 9,765,625 ten-roll puzzles
-    #[arg(long, conflicts_with_all = ["count", "moves", "svg", "subtree"])]
+    #[arg(long)]
     all: bool,
     /// Show the best line, roll by roll
     #[arg(long)]
@@ -71,6 +70,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    args.refuse_contradictions()?;
     let options = args.engine.options()?;
     output::keep_apart(args.batch.as_deref().as_slice(), &[args.output.output.as_deref(), args.svg.as_deref()])?;
     let destination = args.output.destination()?;
@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> Result<Status> {
         None if args.all => solve_every_puzzle(args, &engine, &destination),
         None => solve_one(args, &engine, &destination),
     };
-    outcome.map(|()| Status::Done).map_err(|error| match error.downcast::<Error>() {
+    output::unless_reader_left(outcome).map(|()| Status::Done).map_err(|error| match error.downcast::<Error>() {
         Ok(error) => with_repeat(error, &engine, |_| Vec::new()).into(),
         Err(other) => other,
     })
@@ -94,6 +94,19 @@ impl Args {
         words.next().filter(|command| command == "yut")?;
         let rolls = words.map(|word| word.into_string().ok().filter(|word| !word.starts_with('-')));
         Some(Self { rolls: rolls.collect::<Option<_>>()?, pieces: YutRules::default().pieces, ..Self::default() })
+    }
+
+    fn refuse_contradictions(&self) -> Result<()> {
+        if [!self.rolls.is_empty(), self.batch.is_some(), self.all].into_iter().filter(|&given| given).count() > 1 {
+            refuse!("rolls, --batch and --all each say which puzzles to solve, so only one of them can be given");
+        }
+        if self.all && (self.count || self.moves) {
+            refuse!("--all finds only the scores, so it cannot go with --count or --moves; --batch can");
+        }
+        if (self.all || self.batch.is_some()) && (self.svg.is_some() || self.subtree.is_some()) {
+            refuse!("--svg and --subtree are for one puzzle, so they cannot go with --batch or --all");
+        }
+        Ok(())
     }
 
     fn rules(&self) -> YutRules {
@@ -111,10 +124,20 @@ impl Args {
         }
     }
 
+    fn writer(&self) -> AnswerWriter {
+        let layout = match self.output.format() {
+            Format::Text if self.batch.is_some() => Layout::Lines,
+            Format::Text => Layout::Page,
+            Format::Csv => Layout::Csv,
+            Format::Json => Layout::Json,
+        };
+        AnswerWriter::new(layout, self.rules(), self.count, self.moves)
+    }
+
     fn puzzle(&self) -> Result<Vec<u8>> {
         let mut rolls = Vec::new();
         if !self.rolls.is_empty() {
-            self.rolls.iter().try_for_each(|word| parse_rolls(word, &mut rolls))?;
+            parse_rolls(&self.rolls.join(" "), &mut rolls)?;
         } else if std::io::stdin().is_terminal() {
             self.console.note("type the rolls on one line");
             parse_rolls(&std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default(), &mut rolls)?;
@@ -128,7 +151,7 @@ impl Args {
 fn solve_one(args: &Args, engine: &Engine, destination: &Destination) -> Result<()> {
     let drawing = args.svg.as_deref().map(Destination::at).transpose()?;
     let (rolls, rules) = (args.puzzle()?, args.rules());
-    let mut writer = AnswerWriter::new(args, destination)?;
+    let (mut writer, mut stream) = (args.writer(), destination.stream()?);
     let mut solver = Solver::new(engine, rules, args.detail())?;
     solver.admit(&rolls)?;
     let answer = match &args.subtree {
@@ -142,8 +165,9 @@ fn solve_one(args: &Args, engine: &Engine, destination: &Destination) -> Result<
     if let Some(drawing) = drawing {
         drawing.write(yut_svg::draw(&rolls, answer.best, &replay(rules, &rolls, &answer.line)).as_bytes())?;
     }
-    writer.write(&[rolls], &[answer])?;
-    writer.finish(engine, true)
+    stream.put(|out| writer.write(out, &[rolls], &[answer]))?;
+    stream.put(|out| writer.close(out, engine, args.subtree.as_deref(), true))?;
+    stream.finish()
 }
 
 fn parse_prefix(name: &str) -> Result<Vec<u8>> {
@@ -161,7 +185,7 @@ fn solve_batch(args: &Args, engine: &Engine, path: &Path, destination: &Destinat
         _ => RollReader::new(text::open(path)?, &path.display().to_string()),
     }?;
     let mut solver = Solver::new(engine, args.rules(), args.detail())?;
-    let mut writer = AnswerWriter::new(args, destination)?;
+    let (mut writer, mut stream) = (args.writer(), destination.stream()?);
     // A GPU needs many puzzles to fill it; the CPU is quickest with a chunk that stays in its cache.
     let chunk = if engine.gpu().is_some() { 1 << 16 } else { 1 << 12 };
     let mut puzzles = Vec::new();
@@ -170,13 +194,18 @@ fn solve_batch(args: &Args, engine: &Engine, path: &Path, destination: &Destinat
         let goes_on = matches!(read, Ok(true));
         // Whoever feeds a pipe may be waiting for these answers before sending more.
         if !goes_on || puzzles.len() == chunk || !reader.has_line_ready() {
-            writer.write(&puzzles, &solver.solve(&puzzles)?)?;
+            let answers = solver.solve(&puzzles)?;
+            stream.put(|out| writer.write(out, &puzzles, &answers))?;
             puzzles.clear();
         }
         if !goes_on {
+            if read.is_ok() && writer.written == 0 {
+                args.console.warn("the batch has no puzzles");
+            }
             // A file that holds something is not given up for one that holds no answer.
             if read.is_ok() || writer.written > 0 {
-                writer.finish(engine, read.is_ok())?;
+                stream.put(|out| writer.close(out, engine, None, read.is_ok()))?;
+                stream.finish()?;
             }
             return Ok(read.map(drop)?);
         }
@@ -191,12 +220,7 @@ fn solve_every_puzzle(args: &Args, engine: &Engine, destination: &Destination) -
             spread.add(first, scores);
             return Ok(());
         }
-        stream.put(|out| {
-            if first == 0 {
-                out.write_all(report::csv_header(Detail::Score, false).as_bytes())?;
-            }
-            report::write_all_rows(out, first, scores)
-        })
+        stream.put(|out| yut_all::write_rows(out, first, scores))
     };
     args.console.with_progress(
         PUZZLES as u64,
@@ -207,78 +231,9 @@ fn solve_every_puzzle(args: &Args, engine: &Engine, destination: &Destination) -
     let seconds = start.elapsed().as_secs_f64();
     let summary = match format {
         Format::Csv => Vec::new(),
-        Format::Text => report::spread_text(&spread, engine, seconds).into(),
-        Format::Json => {
-            let run = report::run_json(engine, args.rules(), seconds, true);
-            output::json(&SpreadJson { header: Header::new("yut-all"), run, spread: &spread })?
-        }
+        Format::Text => yut_all::text(&spread, engine, seconds).into(),
+        Format::Json => output::json(&yut_all::json(&spread, engine, args.rules(), seconds))?,
     };
     stream.put(|out| out.write_all(&summary))?;
     stream.finish()
-}
-
-/// Writes answers as they come, in any format. Nothing goes out before the first has passed its check.
-struct AnswerWriter<'a> {
-    args: &'a Args,
-    format: Format,
-    stream: Stream<'a>,
-    written: u64,
-    start: Instant,
-}
-
-impl<'a> AnswerWriter<'a> {
-    fn new(args: &'a Args, destination: &'a Destination) -> Result<Self> {
-        Ok(Self {
-            args,
-            format: args.output.format(),
-            stream: destination.stream()?,
-            written: 0,
-            start: Instant::now(),
-        })
-    }
-
-    fn opening(&self) -> Result<String> {
-        Ok(match self.format {
-            Format::Text => String::new(),
-            Format::Csv => report::csv_header(self.args.detail(), self.args.moves),
-            Format::Json => serde_json::to_string(&Header::new("yut"))?.replace('}', ",\"puzzles\":["),
-        })
-    }
-
-    fn write(&mut self, puzzles: &[Vec<u8>], answers: &[YutAnswer]) -> Result<()> {
-        let (args, opening) = (self.args, self.opening()?);
-        self.stream.put(|out| {
-            for (rolls, answer) in puzzles.iter().zip(answers) {
-                if self.written == 0 {
-                    out.write_all(opening.as_bytes())?;
-                }
-                match self.format {
-                    Format::Text if args.batch.is_some() => report::write_answer(out, answer, args.moves, '\t')?,
-                    Format::Text => {
-                        out.write_all(report::answer_text(args.rules(), rolls, answer, args.moves).as_bytes())?
-                    }
-                    Format::Csv => {
-                        write!(out, "{},", join(rolls, " "))?;
-                        report::write_answer(out, answer, args.moves, ',')?;
-                    }
-                    Format::Json => {
-                        out.write_all(if self.written == 0 { b"\n" } else { b",\n" })?;
-                        serde_json::to_writer(&mut *out, &PuzzleJson::new(args.rules(), rolls, answer))?;
-                    }
-                }
-                self.written += 1;
-            }
-            Ok(())
-        })
-    }
-
-    fn finish(mut self, engine: &Engine, complete: bool) -> Result<()> {
-        let mut rest = if self.written == 0 { self.opening()? } else { String::new() };
-        if self.format == Format::Json {
-            let run = report::run_json(engine, self.args.rules(), self.start.elapsed().as_secs_f64(), complete);
-            rest += &(run.to_string().replacen('{', "\n],", 1) + "\n");
-        }
-        self.stream.put(|out| out.write_all(rest.as_bytes()))?;
-        self.stream.finish()
-    }
 }

@@ -35,17 +35,29 @@ pub fn catching_panics() -> bool {
     CATCHING.get()
 }
 
+/// wgpu panics on some failures of a device or its driver, such as losing the device while it is being polled.
+pub(super) fn catch_panic<T>(calls: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    let was_catching = CATCHING.replace(true);
+    let outcome = catch_unwind(AssertUnwindSafe(calls));
+    CATCHING.set(was_catching);
+    outcome.unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(message.unwrap_or("the driver failed").into())
+    })
+}
+
 impl Gpu {
     /// Asks for WebGPU's default limits and nothing more.
     pub fn open(adapter: &Adapter) -> Result<Arc<Self>> {
-        let request = adapter.handle.request_device(&wgpu::DeviceDescriptor {
+        let request = wgpu::DeviceDescriptor {
             required_features: adapter.handle.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: wgpu::Limits::default().or_worse_values_from(&adapter.handle.limits()),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
-        });
-        let (device, queue) = pollster::block_on(request)
-            .map_err(|cause| Error::Device(format!("cannot open GPU {}: {cause}", adapter.info)))?;
+        };
+        let open = || pollster::block_on(adapter.handle.request_device(&request)).map_err(|cause| cause.to_string());
+        let (device, queue) =
+            catch_panic(open).map_err(|cause| Error::Device(format!("cannot open GPU {}: {cause}", adapter.info)))?;
 
         let failure: Arc<OnceLock<String>> = Arc::default();
         let (on_error, on_loss) = (failure.clone(), failure.clone());
@@ -59,13 +71,9 @@ impl Gpu {
         Ok(Arc::new(Self { info, device, queue, failure, meter: Mutex::default(), doomed_at: OnceLock::new() }))
     }
 
-    /// Makes wgpu calls, and fails if the device has. wgpu panics when a device is lost while it is being polled.
+    /// Makes wgpu calls, and fails if the device has.
     pub(super) fn guard<T>(&self, calls: impl FnOnce() -> Result<T, String>) -> Result<T> {
-        let was_catching = CATCHING.replace(true);
-        let outcome = catch_unwind(AssertUnwindSafe(calls)).unwrap_or_else(|panic| {
-            Err(panic.downcast::<String>().map_or_else(|_| "the driver failed".into(), |message| *message))
-        });
-        CATCHING.set(was_catching);
+        let outcome = catch_panic(calls);
         match (self.failure.get(), outcome) {
             (None, Ok(value)) => Ok(value),
             (Some(cause), _) => Err(self.failed(cause)),

@@ -1,5 +1,6 @@
 //! A compiled shader with its buffers: send a dispatch, and read its results later.
 
+use std::ops::Range;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -64,7 +65,7 @@ fn create_buffer(gpu: &Gpu, size: u64, usage: Usage) -> wgpu::Buffer {
 
 pub struct Kernel {
     pub gpu: Arc<Gpu>,
-    pipelines: Vec<(&'static str, wgpu::ComputePipeline)>,
+    pipelines: Vec<wgpu::ComputePipeline>,
     buffers: Vec<wgpu::Buffer>,
     bind_group: wgpu::BindGroup,
     results: usize,
@@ -125,8 +126,8 @@ impl Kernel {
         })
     }
 
-    /// Queues the entry points in order, and a read-back of the first `words` of the results. Does not wait.
-    pub fn send(&mut self, entry_points: &[&str], workgroups: u32, words: usize) -> Result<Pending> {
+    /// Queues the entry points with these places in the shader's list, and a read-back of the first `words` of the results. Does not wait.
+    pub fn send(&mut self, entry_points: Range<usize>, workgroups: u32, words: usize) -> Result<Pending> {
         let spare = self.spare_read_backs.pop();
         let (done, mapped) = mpsc::channel();
         let (results, bytes) = (&self.buffers[self.results], CLOCK_BYTES + 4 * words as u64);
@@ -152,7 +153,7 @@ impl Kernel {
         Ok(Pending { submission, read_back, bytes, mapped, sent })
     }
 
-    fn encode_pass(&self, encoder: &mut wgpu::CommandEncoder, entry_points: &[&str], workgroups: u32) {
+    fn encode_pass(&self, encoder: &mut wgpu::CommandEncoder, entry_points: Range<usize>, workgroups: u32) {
         let timestamp_writes = self.clock.as_ref().map(|(query_set, _)| wgpu::ComputePassTimestampWrites {
             query_set,
             beginning_of_pass_write_index: Some(0),
@@ -160,7 +161,7 @@ impl Kernel {
         });
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_bind_group(0, &self.bind_group, &[]);
-        for (_, pipeline) in self.pipelines.iter().filter(|(name, _)| entry_points.contains(name)) {
+        for pipeline in &self.pipelines[entry_points] {
             pass.set_pipeline(pipeline);
             pass.dispatch_workgroups(workgroups, 1, 1);
         }
@@ -169,6 +170,7 @@ impl Kernel {
     /// Waits for a dispatch, and returns its results and the seconds that it took.
     pub fn receive(&mut self, pending: Pending) -> Result<(Vec<u32>, f64)> {
         let Pending { submission, read_back, bytes, mapped, sent } = pending;
+        let asked = Instant::now();
         self.gpu.guard(|| {
             let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) };
             self.gpu.device.poll(wait).map_err(|cause| cause.to_string())?;
@@ -187,20 +189,18 @@ impl Kernel {
 
         let waited = sent.max(self.last_finish).elapsed().as_secs_f64();
         self.last_finish = Instant::now();
+        // Some drivers' clocks are wrong, so the host's bounds them: too long a dispatch would get the GPU reset.
         let ticks = clock[1].checked_sub(clock[0]).filter(|&ticks| ticks > 0 && self.clock.is_some());
         let timed = ticks.map(|ticks| ticks as f64 * f64::from(self.gpu.queue.get_timestamp_period()) * 1e-9);
-        if let Some(seconds) = timed {
-            *self.gpu.meter().device_seconds.get_or_insert(0.0) += seconds;
-        }
-        Ok((words, timed.unwrap_or(waited)))
+        let Some(timed) = timed.filter(|&seconds| seconds <= sent.elapsed().as_secs_f64()) else {
+            return Ok((words, waited));
+        };
+        *self.gpu.meter().device_seconds.get_or_insert(0.0) += timed;
+        Ok((words, timed.max(asked.elapsed().as_secs_f64())))
     }
 }
 
-fn compile(
-    device: &wgpu::Device,
-    shader: &Shader,
-    bindings: &wgpu::BindGroupLayout,
-) -> Vec<(&'static str, wgpu::ComputePipeline)> {
+fn compile(device: &wgpu::Device, shader: &Shader, bindings: &wgpu::BindGroupLayout) -> Vec<wgpu::ComputePipeline> {
     let source = wgpu::ShaderSource::Wgsl(shader.source.as_str().into());
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
     let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -221,5 +221,5 @@ fn compile(
             cache: None,
         })
     };
-    shader.entry_points.iter().map(|&name| (name, pipeline(name))).collect()
+    shader.entry_points.iter().map(|&name| pipeline(name)).collect()
 }

@@ -3,9 +3,10 @@
 mod adapter;
 mod device;
 mod kernel;
-mod pace;
 
 pub use adapter::{Adapter, AdapterInfo, NO_ADAPTER, adapters, find_adapter};
 pub use device::{Gpu, catching_panics};
 pub use kernel::{Binding, Kernel, Pending, Shader};
-pub use pace::Pace;
+
+/// A desktop resets a GPU that is busy for about two seconds, and stutters well before that.
+pub const DISPATCH_SECONDS: f64 = 0.05;

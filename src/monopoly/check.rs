@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 
+use super::cpu::PACK;
+use super::gpu::BLOCK;
 use super::reference;
-use super::tally::{GROUPS, Span, Tally};
+use super::tally::{Span, Tally};
 use super::walkers::{Walkers, walk_reference};
 use crate::control::Control;
 use crate::engine::Check;
@@ -13,21 +15,18 @@ use crate::text::{plural, printable, with_commas};
 /// A sample replays one roll in this many. The reference is some 25 times slower than `cpu`, and a GPU's sample has
 /// to keep up with it on one thread.
 const SAMPLE_RATIO: u64 = 4096;
-/// A sample has at least one walker from each group, and so looks at only the start of long ones.
-const SAMPLE_WALKERS: u64 = GROUPS as u64;
+/// A sample fills every lane of a CPU's pack, and so looks at only the start of long walkers.
+const SAMPLE_WALKERS: u64 = PACK as u64;
 const SHORTEST_SAMPLE_ROLLS: u64 = 1024;
+/// Enough to get through a random word and draw some cards.
+const WIDE_SAMPLE_ROLLS: u64 = 12;
 
 /// Walks `span` and checks the work as the engine's options say.
 pub fn walk_checked(walkers: &mut Walkers<'_>, span: &Span, control: &Control) -> Result<Tally> {
     let tally = match walkers.engine.check {
         Check::Off => walkers.walk(span, control)?,
         Check::Sample => walk_sampled(walkers, span, control)?,
-        Check::Full => {
-            let tally = walkers.walk(span, control)?;
-            let expected = replay(walkers, span, control)?;
-            compare(walkers, span, &tally, &expected, control)?;
-            tally
-        }
+        Check::Full => walk_replayed(walkers, span, control)?,
     };
     for (group, counts) in tally.groups().enumerate() {
         total(counts.iter().sum(), span.group_rolls(group), walkers)?;
@@ -40,7 +39,20 @@ pub fn total(counted: u64, asked: u64, engine: &impl Display) -> Result<()> {
     Mismatch::check(Difference::between("rolls", counted, asked), engine, blame)
 }
 
+fn walk_replayed(walkers: &mut Walkers<'_>, span: &Span, control: &Control) -> Result<Tally> {
+    let found = walkers.walk(span, control)?;
+    let expected = walk_reference(walkers.board, walkers.seed, span, &walkers.engine.cpu, &control.uncounted())?;
+    compare(walkers, span, &found, &expected, control).map(|()| found)
+}
+
 fn walk_sampled(walkers: &mut Walkers<'_>, span: &Span, control: &Control) -> Result<Tally> {
+    // A small sample leaves most threads of each workgroup idle, so once in a run all of them make a few rolls.
+    if walkers.engine.gpu().is_some() && span.count() >= BLOCK && !std::mem::replace(&mut walkers.sampled_widely, true)
+    {
+        let wide = Span { burn_in: 0, rolls: span.life().min(WIDE_SAMPLE_ROLLS), ..span.split(BLOCK).0 };
+        walk_replayed(walkers, &wide, &control.uncounted())?;
+    }
+
     let budget = span.work() / SAMPLE_RATIO;
     let (leaders, others) = span.split((budget / span.life()).max(SAMPLE_WALKERS) as u32);
     let most_rolls = (budget / u64::from(leaders.count())).max(SHORTEST_SAMPLE_ROLLS);
@@ -66,10 +78,6 @@ fn walk_sampled(walkers: &mut Walkers<'_>, span: &Span, control: &Control) -> Re
     Ok(tally)
 }
 
-fn replay(walkers: &Walkers<'_>, span: &Span, control: &Control) -> Result<Tally> {
-    walk_reference(walkers.board, walkers.seed, span, &walkers.engine.cpu, &control.uncounted())
-}
-
 /// Fails if the tallies differ, after halving `span` down to the first walker that shows it.
 pub fn compare(
     walkers: &mut Walkers<'_>,
@@ -84,9 +92,7 @@ pub fn compare(
     if span.count() > 1 {
         let (front, back) = span.split(span.count() / 2);
         for half in [front, back] {
-            let found = walkers.walk(&half, &control.uncounted())?;
-            let expected = replay(walkers, &half, control)?;
-            compare(walkers, &half, &found, &expected, control)?;
+            walk_replayed(walkers, &half, &control.uncounted())?;
         }
     }
 

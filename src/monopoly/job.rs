@@ -101,7 +101,7 @@ impl Job {
 }
 
 impl Sampling {
-    fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         let limits = [
             ("--rolls", self.rolls, 1..=MAX_ROLLS),
             ("--walkers", self.walkers, 1..=u32::MAX.into()),

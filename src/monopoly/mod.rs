@@ -1,9 +1,10 @@
 //! Where does a token end up? Data goes one way: file → `Board` → `Job` → engine → `Tally` → `Odds`.
 
+mod audit;
 pub mod board;
 pub mod check;
 pub mod compare;
-mod cpu;
+pub mod cpu;
 pub mod exact;
 pub mod gpu;
 pub mod job;
@@ -27,7 +28,7 @@ use run::Simulation;
 
 use crate::control::Control;
 use crate::engine::{Backend, Check, Engine, Options};
-use crate::error::{Result, refuse};
+use crate::error::Result;
 
 /// Finds how often a Monopoly token rests on each square of `board`.
 ///
@@ -46,18 +47,16 @@ use crate::error::{Result, refuse};
 /// ```
 pub fn monopoly_odds(board: &Board, sampling: &Sampling, options: &Options) -> Result<Odds> {
     if options.implied_backend()? == Backend::Exact {
-        return exact_odds(board, sampling.first, options.check, false);
+        return exact_odds(board, sampling, options.check, false);
     }
     let job = Job::new(board.clone(), sampling)?;
     let engine = Engine::choose(options, |cpu| run::repays_gpu(&job, cpu), &mut drop)?;
     Simulation::new(&job, &engine, None)?.finish(&Control::default())
 }
 
-pub fn exact_odds(board: &Board, first: Option<u64>, check: Check, inject_fault: bool) -> Result<Odds> {
-    if first.is_some_and(|rolls| !(1..=job::MAX_ROLLS).contains(&rolls)) {
-        refuse!("--first must be from 1 to 1e15");
-    }
+pub fn exact_odds(board: &Board, sampling: &Sampling, check: Check, inject_fault: bool) -> Result<Odds> {
+    sampling.validate()?;
     let start = Instant::now();
-    let solution = exact::solve(board, first, check, inject_fault)?;
-    Ok(Odds::solved(board, &solution, first, check, start.elapsed().as_secs_f64()))
+    let solution = exact::solve(board, sampling.first, check, inject_fault)?;
+    Ok(Odds::solved(board, &solution, sampling.first, check, start.elapsed().as_secs_f64()))
 }

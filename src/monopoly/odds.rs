@@ -4,13 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::board::Board;
 use super::exact::Solution;
-use super::job::{Job, MAX_ROLLS, Shard, Size};
+use super::job::{Job, Shard, Size};
 use super::rules::{DeckOrder, Rules};
-use super::tally::{GROUPS, Tally};
+use super::tally::Tally;
 use crate::document::Header;
 use crate::engine::{Check, Checked, EngineInfo};
 use crate::random::STREAM;
-use crate::text::with_commas;
 
 /// A gap counts as real when it exceeds this many of its standard errors.
 pub const SURE: f64 = 4.0;
@@ -18,6 +17,9 @@ pub const SURE: f64 = 4.0;
 pub const INTERVAL_95: f64 = 2.0;
 /// Solved probabilities that are this near are equal but for rounding.
 pub const EXACT_TIE: f64 = 1e-12;
+
+pub const NEVER_SETTLES: &str = "this board does not forget where a token started within 65,536 rolls, so sampled \
+    odds may be off by more than their errors; --backend exact gives the long-run average";
 
 /// Where tokens end up on a board. It serialises to the JSON that the command line prints.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,6 +29,8 @@ pub struct Odds {
     pub(crate) board: BoardInfo,
     pub(crate) run: Run,
     pub(crate) check: Checked,
+    #[serde(default)]
+    pub(crate) warnings: Vec<String>,
     pub(crate) modal: Option<String>,
     pub(crate) modal_settled: bool,
     pub(crate) squares: Vec<SquareOdds>,
@@ -62,6 +66,13 @@ pub struct Sample {
     /// Walkers finish in order, so these are the first of the job or the shard.
     pub walkers_done: u32,
     pub rolls_done: u64,
+}
+
+impl Sample {
+    /// The rolls made so far, burn-in included.
+    pub fn work_done(&self) -> u64 {
+        self.size.burn_in.saturating_mul(self.walkers_done.into()).saturating_add(self.rolls_done)
+    }
 }
 
 /// One square's share of the rolls.
@@ -116,6 +127,11 @@ impl Odds {
         self.modal_settled
     }
 
+    /// Reasons to trust the odds less than their standard errors suggest. Usually there are none.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
     fn blank(board: &Board, run: Run, check: Check) -> Self {
         let square = |(index, square): (usize, &super::board::Square)| SquareOdds {
             index,
@@ -131,6 +147,7 @@ impl Odds {
             board: BoardInfo { name: board.name.clone(), fingerprint: board.fingerprint(), rules: board.rules },
             run,
             check: check.into(),
+            warnings: Vec::new(),
             modal: None,
             modal_settled: false,
             squares: board.squares.iter().enumerate().map(square).collect(),
@@ -144,6 +161,8 @@ impl Odds {
         let sample = Some(Sample { stream: STREAM, size, precision, shard, walkers_done: 0, rolls_done: 0 });
         let run = Run { engine: EngineInfo::default(), sample, first: job.first, seconds: 0.0, complete: false };
         let mut odds = Self::blank(&job.board, run, check);
+        odds.check.passed = None;
+        odds.warnings.extend(job.never_settles.then(|| NEVER_SETTLES.into()));
         odds.set_tally(&Tally::new(job.board.squares.len()));
         odds
     }
@@ -173,7 +192,7 @@ impl Odds {
     /// The counts by group; all zero if solved exactly.
     pub(crate) fn tally(&self) -> Tally {
         let mut tally = Tally::new(self.squares.len());
-        (0..).zip(&self.groups).for_each(|(index, group)| tally.group_of(index).copy_from_slice(&group.counts));
+        (0..).zip(&self.groups).for_each(|(index, group)| tally.group_mut(index).copy_from_slice(&group.counts));
         tally
     }
 
@@ -214,65 +233,5 @@ impl Odds {
             margin.is_none_or(|margin| gap <= margin).then_some(CloseCall { squares, rolls_needed })
         };
         ranking.windows(2).take(3).filter_map(judge).collect()
-    }
-
-    /// The settings that decide the counts, each as `name=value`, and those on which `other` differs.
-    pub(crate) fn job_differences(&self, other: &Self) -> Vec<String> {
-        let (ours, theirs) = (self.job_settings(), other.job_settings());
-        let differs = ours.into_iter().zip(theirs).filter(|(ours, theirs)| ours != theirs);
-        differs.map(|(ours, theirs)| format!("{ours} against {theirs}")).collect()
-    }
-
-    fn job_settings(&self) -> Vec<String> {
-        let first = self.run.first.map_or("the long run".into(), |rolls| format!("first={rolls}"));
-        let method = if self.run.sample.is_some() { "sampled" } else { "exact" };
-        let mut settings = vec![format!("board {}", self.board.fingerprint), format!("{} squares", self.squares.len())];
-        settings.extend(self.board.rules.settings());
-        settings.extend([first, method.into()]);
-        if let Some(Sample { stream, size, .. }) = self.run.sample {
-            settings.extend([
-                format!("stream={stream}"),
-                format!("seed={}", size.seed),
-                format!("walkers={}", with_commas(size.walkers.into())),
-                format!("rolls={}", with_commas(size.rolls)),
-                format!("burn-in={}", with_commas(size.burn_in)),
-            ]);
-        }
-        settings
-    }
-
-    /// What must hold of a result from a file before anything indexes into it or adds it up.
-    pub(crate) fn check_shape(&self) -> Result<(), &'static str> {
-        let squares = self.squares.len();
-        let ensure = |holds: bool, fault: &'static str| if holds { Ok(()) } else { Err(fault) };
-        ensure((2..=super::board::MAX_SQUARES).contains(&squares), "it has too few or too many squares")?;
-        ensure(
-            self.squares.iter().enumerate().all(|(index, square)| square.index == index),
-            "its squares are out of order",
-        )?;
-        let Some(Sample { size, shard, walkers_done, .. }) = self.run.sample else {
-            return ensure(
-                self.run.engine.backend == "exact" && self.groups.is_empty(),
-                "its run is not fully described",
-            );
-        };
-        ensure(size.walkers > 0 && size.rolls <= MAX_ROLLS && size.burn_in <= MAX_ROLLS, "its size is out of range")?;
-        ensure(shard.is_none_or(|shard| shard.is_valid()), "its shard is out of range")?;
-        ensure(walkers_done as usize <= size.share(shard).len(), "more walkers are done than it has")?;
-        let sound =
-            |group: &Group| group.counts.len() == squares && group.counts.iter().all(|&count| count <= MAX_ROLLS);
-        ensure(self.groups.len() == GROUPS && self.groups.iter().all(sound), "its groups are malformed")
-    }
-
-    /// What must also hold before its counts go into another result.
-    pub(crate) fn check_counts(&self) -> Result<Sample, &'static str> {
-        let sample = self.run.sample.ok_or("it is solved exactly, and has no counts")?;
-        let (tally, start) = (self.tally(), sample.size.share(sample.shard).start);
-        let done = || sample.size.spans(start..start + sample.walkers_done);
-        let groups_add_up = (tally.groups().enumerate()).all(|(group, counts)| {
-            counts.iter().sum::<u64>() == done().map(|span| span.group_rolls(group)).sum::<u64>()
-        });
-        let squares_add_up = self.squares.iter().all(|square| square.count == Some(tally.count(square.index)));
-        if groups_add_up && squares_add_up { Ok(sample) } else { Err("its counts do not add up") }
     }
 }

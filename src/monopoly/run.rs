@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::check::walk_checked;
+use super::cpu::CpuWalkers;
 use super::job::{Job, Size};
 use super::odds::{INTERVAL_95, Odds, Sample};
 use super::tally::Tally;
@@ -11,21 +12,19 @@ use crate::control::Control;
 use crate::cpu::Cpu;
 use crate::engine::{Check, Engine, Processor};
 use crate::error::{Error, Result, refuse};
-use crate::gpu::Pace;
+use crate::pace::Pace;
 
 /// A stopped run loses at most the batch that was under way.
 const BATCH_SECONDS: f64 = 0.5;
 /// Hours of the reference's time on every core.
 const MOST_ROLLS_REPLAYED: u64 = 10u64.pow(12);
 
-pub const NEVER_SETTLES: &str = "this board does not forget where a token started within 65,536 rolls, so sampled \
-    odds may be off by more than their errors; --backend exact gives the long-run average";
-
 /// Whether a GPU would save more time than it takes to start: about half a second of the CPU's work, spread over
 /// enough walkers to fill one.
 pub fn repays_gpu(job: &Job, cpu: &Cpu) -> bool {
-    job.work() > 1_000_000_000 * cpu.threads() as u64
-        && (job.precision.is_some() || job.size.share(job.shard).len() >= 1 << 13)
+    let rolls_per_thread = if CpuWalkers::new(&job.board, cpu).in_lanes() { 1_000_000_000 } else { 60_000_000 };
+    let is_wide = job.precision.is_some() || job.size.share(job.shard).len() >= 1 << 13;
+    is_wide && job.work() > rolls_per_thread * cpu.threads() as u64
 }
 
 pub struct Simulation<'a> {
@@ -49,7 +48,8 @@ impl<'a> Simulation<'a> {
                 "--check full replays every roll, and the reference could not finish over 1e12; use --check sample"
             );
         }
-        let earlier = earlier.unwrap_or_else(|| Odds::unstarted(job, engine.check));
+        let earlier =
+            earlier.filter(|earlier| earlier.modal.is_some()).unwrap_or_else(|| Odds::unstarted(job, engine.check));
         let sample = earlier.check_counts().map_err(|fault| Error::Input(fault.into()))?;
         let (walkers, note) = match Walkers::new(engine, &job.board, job.size.seed, job.size.walkers) {
             Ok(walkers) => (walkers, None),
@@ -58,7 +58,7 @@ impl<'a> Simulation<'a> {
         Ok(Self { job, walkers, pace: first_pace(), tally: earlier.tally(), sample, earlier, seconds: 0.0, note })
     }
 
-    /// Runs one more batch, unless the job is done. Returns whether it ran one.
+    /// Runs one more batch, unless the job is done. Returns false once it is.
     pub fn advance(&mut self, control: &Control) -> Result<bool> {
         let Some(size) = self.size_with_work_left() else { return Ok(false) };
         self.sample.size = size;
@@ -96,20 +96,27 @@ impl<'a> Simulation<'a> {
         self.lacks_precision().then(|| self.job.size.times(size.walkers / self.job.size.walkers + 1))?
     }
 
-    pub fn lacks_precision(&self) -> bool {
+    fn lacks_precision(&self) -> bool {
         let widest = || (0..self.tally.squares()).filter_map(|square| self.tally.std_error(square)).fold(0.0, f64::max);
         self.job.precision.is_some_and(|points| 100.0 * INTERVAL_95 * widest() > points)
     }
 
     /// The estimate from the walkers that have finished.
     pub fn odds(&self) -> Odds {
-        let mut odds = Odds::unstarted(self.job, self.walkers.engine.check.min(self.earlier.check.mode));
+        let check = self.walkers.engine.check;
+        let mut odds = Odds::unstarted(self.job, check);
+        if self.sample.walkers_done > 0 {
+            odds.check = check.min(self.earlier.check.mode).into();
+        }
         // A run that had nothing left to do does not take the credit.
         let idle = self.seconds == 0.0 && self.sample.walkers_done > 0;
         odds.run.engine = if idle { self.earlier.run.engine.clone() } else { self.walkers.info() };
         odds.run.sample = Some(self.sample);
         odds.run.seconds = self.earlier.run.seconds + self.seconds;
         odds.run.complete = self.size_with_work_left().is_none();
+        if odds.run.complete && self.lacks_precision() {
+            odds.warnings.push("the limit on rolls or walkers came before the precision that was asked for".into());
+        }
         odds.set_tally(&self.tally);
         odds
     }

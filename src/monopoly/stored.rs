@@ -74,10 +74,10 @@ pub fn merge(paths: &[PathBuf]) -> Result<Odds> {
     for path in &paths[1..] {
         let (odds, _, shard) = read_shard(path)?;
         let mut differences = odds.job_differences(&whole);
-        differences.extend((shard.count != count).then(|| format!("one of {} shards against {count}", shard.count)));
+        differences.extend((shard.count != count).then(|| format!("{} shards in all against {count}", shard.count)));
         if !differences.is_empty() {
             let (path, first) = (path.display(), first_path.display());
-            refuse!("{path} is a shard of another job than {first}: {}", differences.join(", "));
+            refuse!("{path} and {first} are shards of different jobs: {}", differences.join(", "));
         }
         if let Some(earlier) = seen.insert(shard.index, path) {
             refuse!("shard {shard} is repeated: it is in {} and in {}", earlier.display(), path.display());

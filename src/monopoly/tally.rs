@@ -81,7 +81,11 @@ impl Tally {
 
     /// The counts of the group that `walker` is in.
     pub fn group_of(&mut self, walker: u32) -> &mut [u64] {
-        &mut self.counts[walker as usize % GROUPS * self.squares..][..self.squares]
+        self.group_mut(walker as usize % GROUPS)
+    }
+
+    pub fn group_mut(&mut self, group: usize) -> &mut [u64] {
+        &mut self.counts[group * self.squares..][..self.squares]
     }
 
     pub fn count(&self, square: usize) -> u64 {

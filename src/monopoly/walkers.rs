@@ -20,6 +20,8 @@ pub struct Walkers<'a> {
     kind: Kind,
     /// The walker whose counts are corrupted, if the engine injects a fault: the first that it is given.
     victim: Option<u32>,
+    /// Whether a sample has yet filled whole workgroups of a GPU.
+    pub sampled_widely: bool,
 }
 
 enum Kind {
@@ -31,17 +33,23 @@ enum Kind {
 impl<'a> Walkers<'a> {
     /// `expected` is about how many walkers there will be.
     pub fn new(engine: &Engine, board: &'a Board, seed: u64, expected: u32) -> Result<Self> {
-        let software = engine.gpu().is_some_and(|gpu| gpu.info.software);
-        Self::with_table_in(if software { Home::Uniform } else { Home::Workgroup }, engine, board, seed, expected)
+        Self::with_table_in(None, engine, board, seed, expected)
     }
 
-    pub fn with_table_in(home: Home, engine: &Engine, board: &'a Board, seed: u64, expected: u32) -> Result<Self> {
+    /// A `home` overrides where a GPU keeps its table, so that any adapter can test them all.
+    pub fn with_table_in(
+        home: Option<Home>,
+        engine: &Engine,
+        board: &'a Board,
+        seed: u64,
+        expected: u32,
+    ) -> Result<Self> {
         let kind = match &engine.processor {
             Processor::Reference => Kind::Reference,
             Processor::Cpu => Kind::Cpu(Box::new(CpuWalkers::new(board, &engine.cpu))),
             Processor::Gpu(gpu) => Kind::Gpu(Box::new(GpuWalkers::new(gpu, board, home, expected)?)),
         };
-        Ok(Self { engine: engine.clone(), board, seed, kind, victim: None })
+        Ok(Self { engine: engine.clone(), board, seed, kind, victim: None, sampled_widely: false })
     }
 
     pub fn walk(&mut self, span: &Span, control: &Control) -> Result<Tally> {

@@ -3,8 +3,10 @@
 use super::{Cell, Report, Table, duration};
 use crate::bench::{BenchComparison, BenchRecord, Measurement};
 use crate::engine::EngineInfo;
-use crate::text::{plural, printable, rounded};
+use crate::text::{join, plural, printable, rounded};
 
+const LEGEND: &str =
+    "Spread is (max − min) / median. Wall and device times are of one repeat. Every repeat was checked.\n";
 const SOFTWARE_WARNING: &str = "A software adapter runs on the CPU: its figures are not a GPU's.\n";
 
 impl Report for BenchRecord {
@@ -50,10 +52,10 @@ fn document(record: &BenchRecord, heading_mark: &str, render: fn(&Table) -> Stri
         let table = render(&Table::new(header, results.iter().map(summary)));
         sections.push(format!("{heading_mark}{}{startup}\n{table}", printable(&engine.to_string())));
     }
-    sections.extend(record.failures.iter().map(|failure| format!("FAILED: {}\n", printable(failure))));
-    sections.push(
-        "Spread is (max − min) / median. Wall and device times are of one repeat. Every repeat was checked.\n".into(),
+    sections.extend(
+        record.failures.iter().map(|failure| format!("FAILED: {}\n", join(failure.lines().map(printable), "\n"))),
     );
+    sections.extend((!record.results.is_empty()).then(|| LEGEND.into()));
     if record.results.iter().any(|result| is_software(&result.engine)) {
         sections.push(SOFTWARE_WARNING.into());
     }

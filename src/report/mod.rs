@@ -7,10 +7,13 @@ mod drawing;
 pub mod monopoly;
 mod table;
 pub mod yut;
+pub mod yut_all;
 pub mod yut_svg;
 
 pub use bench::markdown;
 pub use table::{Cell, Table};
+
+use crate::engine::Check;
 
 /// A result that can be shown in every format.
 pub trait Report: serde::Serialize {
@@ -29,5 +32,13 @@ fn duration(seconds: f64) -> String {
         ..0.001 => format!("{:.0} µs", seconds * 1e6),
         ..1.0 => format!("{:.0} ms", seconds * 1e3),
         _ => format!("{seconds:.2} s"),
+    }
+}
+
+fn check_text(check: Check) -> &'static str {
+    match check {
+        Check::Off => "off; nothing was replayed on the reference",
+        Check::Sample => "passed; a sample of the work was replayed on the reference",
+        Check::Full => "passed; all of the work was replayed on the reference",
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Cell, Report, Table, bar, duration};
+use super::{Cell, Report, Table, bar, check_text, duration};
 use crate::engine::Check;
 use crate::monopoly::odds::{CloseCall, Odds, SURE, Sample, SquareOdds};
 use crate::monopoly::rents::{ASSUMPTIONS, Rent};
@@ -21,6 +21,10 @@ impl Report for OddsReport {
     fn text(&self) -> String {
         let odds = &self.odds;
         let mut sections = vec![heading(odds) + "\n"];
+        if let Some(Sample { size, shard, walkers_done, .. }) = odds.run.sample.filter(|_| !odds.run.complete) {
+            let walkers = plural(size.share(shard).len() as u64, "walker");
+            sections.push(format!("INCOMPLETE: stopped after {} of {walkers}\n", with_commas(walkers_done.into())));
+        }
         if odds.modal.is_some() {
             sections.extend([verdict(odds), squares(odds, odds.ranking().into_iter().take(4), false)]);
             sections.push(squares(odds, 0..odds.squares.len(), true));
@@ -162,14 +166,7 @@ fn provenance(odds: &Odds) -> String {
         );
     };
     let mut lines = Vec::new();
-    if !run.complete {
-        let walkers = size.share(shard).len() as u64;
-        lines.push(format!(
-            "INCOMPLETE: stopped after {} of {}",
-            with_commas(walkers_done.into()),
-            plural(walkers, "walker")
-        ));
-    }
+    lines.extend(odds.warnings.iter().map(|warning| format!("WARNING: {}", printable(warning))));
     let part = shard.map(|shard| format!("shard {shard}, ")).unwrap_or_default();
     let (rolls, walkers) = (plural(rolls_done, "roll"), plural(walkers_done.into(), "walker"));
     lines.push(format!(
@@ -178,7 +175,10 @@ fn provenance(odds: &Odds) -> String {
         size.seed
     ));
     if let Some(points) = precision.filter(|_| run.complete) {
-        lines.push(format!("Repeat: --rolls {} --walkers {} (for ±{points} points at 95%)", size.rolls, size.walkers));
+        lines.push(format!(
+            "Repeat: --rolls {} --walkers {} (asked for ±{points} points at 95%)",
+            size.rolls, size.walkers
+        ));
     }
     lines.push(format!("Engine: {}", printable(&run.engine.to_string())));
     if rolls_done > 0 && run.seconds > 0.0 {
@@ -188,14 +188,7 @@ fn provenance(odds: &Odds) -> String {
             duration(run.seconds)
         ));
     }
-    lines.push(format!("Check:  {}\n", check_text(odds.check.mode)));
+    let checked = if rolls_done > 0 { check_text(odds.check.mode) } else { "there was nothing to check" };
+    lines.push(format!("Check:  {checked}\n"));
     lines.join("\n")
-}
-
-pub fn check_text(check: Check) -> &'static str {
-    match check {
-        Check::Off => "off; nothing was replayed on the reference",
-        Check::Sample => "passed; a sample of the work was replayed on the reference",
-        Check::Full => "passed; all of the work was replayed on the reference",
-    }
 }

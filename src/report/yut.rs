@@ -1,30 +1,138 @@
-//! Yut answers, written one at a time so that they can be streamed, and the spread of all of them.
+//! Yut answers, written a few at a time so that they can be streamed.
 
 use std::io::{self, Write};
+use std::time::Instant;
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::monopoly::check_text;
-use super::{Cell, Table, bar, duration};
+use super::{Cell, Table};
 use crate::document::Header;
 use crate::engine::{Checked, Engine};
-use crate::text::{join, with_commas};
-use crate::yut::all::{Spread, rolls_numbered};
+use crate::text::join;
 use crate::yut::board;
-use crate::yut::cpu::halves::best_of;
-use crate::yut::puzzle::{Detail, YutAnswer, YutRules, line_text, score_text};
+use crate::yut::puzzle::{YutAnswer, YutRules, line_text, score_text};
 use crate::yut::reference::{Move, replay};
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// One puzzle, for a person: the bare score first, as a judge wants it.
+    Page,
+    /// A line for each puzzle, its fields parted by tabs.
+    Lines,
+    Csv,
+    Json,
+}
+
+/// Writes nothing before its first answer, so that a failed check leaves no output.
+pub struct AnswerWriter {
+    layout: Layout,
+    rules: YutRules,
+    with_games: bool,
+    with_moves: bool,
+    start: Instant,
+    pub written: u64,
+}
+
+impl AnswerWriter {
+    pub fn new(layout: Layout, rules: YutRules, with_games: bool, with_moves: bool) -> Self {
+        Self { layout, rules, with_games, with_moves, start: Instant::now(), written: 0 }
+    }
+
+    pub fn write(&mut self, out: &mut impl Write, puzzles: &[Vec<u8>], answers: &[YutAnswer]) -> io::Result<()> {
+        for (rolls, answer) in puzzles.iter().zip(answers) {
+            if self.written == 0 {
+                self.open(out)?;
+            }
+            match self.layout {
+                Layout::Page => self.write_page(out, rolls, answer)?,
+                Layout::Lines => self.write_fields(out, answer, '\t')?,
+                Layout::Csv => {
+                    write!(out, "{},", join(rolls, " "))?;
+                    self.write_fields(out, answer, ',')?;
+                }
+                Layout::Json => {
+                    out.write_all(if self.written == 0 { b"\n    " } else { b",\n    " })?;
+                    serde_json::to_writer(&mut *out, &PuzzleJson::new(self.rules, rolls, answer))?;
+                }
+            }
+            self.written += 1;
+        }
+        Ok(())
+    }
+
+    /// A `subtree` is named so that its best is not taken for the puzzle's.
+    pub fn close(
+        &self,
+        out: &mut impl Write,
+        engine: &Engine,
+        subtree: Option<&str>,
+        complete: bool,
+    ) -> io::Result<()> {
+        if self.written == 0 {
+            self.open(out)?;
+        }
+        if self.layout == Layout::Json {
+            let run = run_json(engine, self.rules, self.start.elapsed().as_secs_f64(), complete);
+            writeln!(out, "\n  ],\n{}  \"subtree\": {}\n}}", members(&run), json!(subtree))?;
+        }
+        Ok(())
+    }
+
+    fn open(&self, out: &mut impl Write) -> io::Result<()> {
+        let games = if self.with_games { ",games,best_games" } else { "" };
+        match self.layout {
+            Layout::Page | Layout::Lines => Ok(()),
+            Layout::Csv => writeln!(out, "rolls,best{games}{}", if self.with_moves { ",moves" } else { "" }),
+            Layout::Json => write!(out, "{{\n{}  \"puzzles\": [", members(&json!(Header::new("yut")))),
+        }
+    }
+
+    fn write_fields(&self, out: &mut impl Write, answer: &YutAnswer, separator: char) -> io::Result<()> {
+        write_score(out, answer.best)?;
+        if let Some(games) = answer.games {
+            write!(out, "{separator}{}{separator}{}", games.all, games.best)?;
+        }
+        if self.with_moves {
+            write!(out, "{separator}{}", line_text(&answer.line, " "))?;
+        }
+        out.write_all(b"\n")
+    }
+
+    fn write_page(&self, out: &mut impl Write, rolls: &[u8], answer: &YutAnswer) -> io::Result<()> {
+        writeln!(out, "{}", score_text(answer.best))?;
+        if let Some(games) = answer.games {
+            writeln!(out, "games: {}\nbest games: {}", games.all, games.best)?;
+        }
+        if self.with_moves && answer.best.is_some() {
+            out.write_all(moves_table(&replay(self.rules, rolls, &answer.line)).as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+/// An object's members, a line and a comma each, for a document whose list of puzzles is streamed between them.
+fn members(object: &Value) -> String {
+    object.as_object().into_iter().flat_map(Map::iter).map(|(key, value)| format!("  \"{key}\": {value},\n")).collect()
+}
+
+/// `score_text` without an allocation, since there can be millions.
+pub(super) fn write_score(out: &mut impl Write, best: Option<u32>) -> io::Result<()> {
+    match best {
+        Some(best) => write!(out, "{best}"),
+        None => out.write_all(score_text(None).as_bytes()),
+    }
+}
+
 /// The fields that end every yut document, once the run is over.
-pub fn run_json(engine: &Engine, rules: YutRules, seconds: f64, complete: bool) -> Value {
+pub(super) fn run_json(engine: &Engine, rules: YutRules, seconds: f64, complete: bool) -> Value {
     let mut run = json!(engine.info());
     (run["seconds"], run["complete"]) = (seconds.into(), complete.into());
     json!({ "rules": rules, "run": run, "check": Checked::from(engine.check) })
 }
 
 #[derive(Serialize)]
-pub struct PuzzleJson<'a> {
+struct PuzzleJson<'a> {
     rolls: &'a [u8],
     best: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,7 +155,7 @@ struct MoveJson {
 }
 
 impl<'a> PuzzleJson<'a> {
-    pub fn new(rules: YutRules, rolls: &'a [u8], answer: &YutAnswer) -> Self {
+    fn new(rules: YutRules, rolls: &'a [u8], answer: &YutAnswer) -> Self {
         let describe = |Move { piece, from, to, total, .. }: Move| MoveJson {
             piece: piece + 1,
             from: board::name(from),
@@ -66,39 +174,6 @@ impl<'a> PuzzleJson<'a> {
     }
 }
 
-pub fn csv_header(detail: Detail, with_moves: bool) -> String {
-    let (games, moves) =
-        (if detail == Detail::Games { ",games,best_games" } else { "" }, if with_moves { ",moves" } else { "" });
-    format!("rolls,best{games}{moves}\n")
-}
-
-/// The score, then the games and the line if asked for, on one line.
-pub fn write_answer(out: &mut impl Write, answer: &YutAnswer, with_moves: bool, separator: char) -> io::Result<()> {
-    match answer.best {
-        Some(best) => write!(out, "{best}")?,
-        None => out.write_all(score_text(None).as_bytes())?,
-    }
-    if let Some(games) = answer.games {
-        write!(out, "{separator}{}{separator}{}", games.all, games.best)?;
-    }
-    if with_moves {
-        write!(out, "{separator}{}", line_text(&answer.line, " "))?;
-    }
-    out.write_all(b"\n")
-}
-
-/// One puzzle's answer for a person: the bare score first, as a judge wants it.
-pub fn answer_text(rules: YutRules, rolls: &[u8], answer: &YutAnswer, with_moves: bool) -> String {
-    let mut text = score_text(answer.best) + "\n";
-    if let Some(games) = answer.games {
-        text += &format!("games: {}\nbest games: {}\n", games.all, games.best);
-    }
-    if with_moves && answer.best.is_some() {
-        text += &moves_table(&replay(rules, rolls, &answer.line));
-    }
-    text
-}
-
 pub fn moves_table(moves: &[Move]) -> String {
     let row = |(index, played): (usize, &Move)| {
         let [number, roll, piece] = [index + 1, played.roll.into(), usize::from(played.piece) + 1].map(Cell::number);
@@ -106,49 +181,4 @@ pub fn moves_table(moves: &[Move]) -> String {
         [number, roll, piece, from, to, Cell::number(board::score(played.to)), Cell::number(played.total)]
     };
     Table::new("#,roll,piece,from,to,score,total", moves.iter().enumerate().map(row)).text()
-}
-
-/// CSV rows for consecutive ten-roll puzzles. There are millions, so the rolls are not formatted one by one.
-pub fn write_all_rows(out: &mut impl Write, first: usize, scores: &[i16]) -> io::Result<()> {
-    let mut row = *b"1 1 1 1 1 1 1 1 1 1,";
-    for (number, &score) in (first..).zip(scores) {
-        row.iter_mut().step_by(2).zip(rolls_numbered(number)).for_each(|(digit, roll)| *digit = b'0' + roll);
-        out.write_all(&row)?;
-        write_answer(out, &YutAnswer { best: best_of(score), ..YutAnswer::default() }, false, ',')?;
-    }
-    Ok(())
-}
-
-#[derive(Serialize)]
-pub struct SpreadJson<'a> {
-    #[serde(flatten)]
-    pub header: Header,
-    #[serde(flatten)]
-    pub run: Value,
-    #[serde(flatten)]
-    pub spread: &'a Spread,
-}
-
-pub fn spread_text(spread: &Spread, engine: &Engine, seconds: f64) -> String {
-    const STEP: u32 = 10;
-    let mut lines = vec![format!("All {} ten-roll puzzles", with_commas(spread.puzzles)), String::new()];
-    if let (Some(min), Some(max)) = (spread.min, spread.max) {
-        let band = |low: u32| (low, spread.histogram.range(low..low + STEP).map(|(_, puzzles)| puzzles).sum::<u64>());
-        let bands: Vec<(u32, u64)> = (min / STEP..=max / STEP).map(|index| band(index * STEP)).collect();
-        let most = bands.iter().map(|&(_, puzzles)| puzzles).max().unwrap_or(1) as f64;
-        let rows = bands.iter().map(|&(low, puzzles)| {
-            let scores = Cell::number(format!("{low}–{}", low + STEP - 1));
-            [scores, Cell::number(with_commas(puzzles)), Cell::text(bar(puzzles as f64 / most, 48))]
-        });
-        lines.push(Table::new("best score,puzzles,", rows).text());
-        lines.push(format!("Least:    {min}, for {}", join(spread.min_rolls.iter().flatten(), " ")));
-        lines.push(format!("Greatest: {max}, for {}", join(spread.max_rolls.iter().flatten(), " ")));
-        lines.push(format!("Sum:      {}, over {} different scores", with_commas(spread.sum), spread.histogram.len()));
-    }
-    if spread.unplayable > 0 {
-        lines.push(format!("None:     {} cannot be played to the end", with_commas(spread.unplayable)));
-    }
-    lines.push(format!("Engine:   {engine}, {}", duration(seconds)));
-    lines.push(format!("Check:    {}\n", check_text(engine.check)));
-    lines.join("\n")
 }

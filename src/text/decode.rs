@@ -10,16 +10,18 @@ pub const LEGACY_ENCODING: &str =
     "is not UTF-8 or UTF-16; it looks like a legacy encoding such as Windows-1252 or EUC-KR, so save it as UTF-8";
 
 /// Drops a byte-order mark and turns UTF-16 into UTF-8. Other bytes pass through, for the caller to judge.
-pub fn decoded<R: Read>(source: R) -> io::Result<impl Read> {
+pub fn decoded<'a>(source: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
     let mut source = BufReader::new(source);
     // UTF-16 without a mark shows by the zero half of its first character.
     let unmarked = match source.fill_buf()? {
         [1..=127, 0, ..] => Some(encoding_rs::UTF_16LE),
         [0, 1..=127, ..] => Some(encoding_rs::UTF_16BE),
-        _ => None,
+        [0xef | 0xfe | 0xff, ..] => None,
+        // The decoder would wait for three bytes, and a pipe's first line may be shorter.
+        _ => return Ok(Box::new(source)),
     };
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    Ok(decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true).build(source))
+    Ok(Box::new(decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true).build(source)))
 }
 
 pub fn open(path: &Path) -> Result<File> {

@@ -46,7 +46,7 @@ pub fn name_of(value: &impl clap::ValueEnum) -> String {
 }
 
 /// The choice that `typed` is most likely a slip for.
-pub fn near_miss<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+fn near_miss<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
     let typed = fold(typed);
     let slips = choices.into_iter().map(|choice| (strsim::osa_distance(&typed, &fold(choice)), choice));
@@ -59,7 +59,7 @@ pub fn suggestion(typed: &str, choices: &[&str]) -> String {
     match near_miss(typed, choices.iter().copied()) {
         Some(choice) => format!("did you mean `{}`?", shortened(choice, 60)),
         None if choices.is_empty() => "there are none".into(),
-        None => format!("expected one of: {}", shortened(&choices.join(", "), 160)),
+        None => format!("expected one of: {}", shortened(&choices.join(", "), 300)),
     }
 }
 

@@ -98,10 +98,7 @@ impl Trial {
             Kind::Walk { board, rules, span, home } => {
                 let board = board()?.with_rules(rules.split_whitespace())?;
                 let span = walker.map_or(span.clone(), |walker| span.only(walker));
-                let mut walkers = match *home {
-                    Some(home) => Walkers::with_table_in(home, &engine, &board, SEED, span.count()),
-                    None => Walkers::new(&engine, &board, SEED, span.count()),
-                }?;
+                let mut walkers = Walkers::with_table_in(*home, &engine, &board, SEED, span.count())?;
                 walk_checked(&mut walkers, &span, &Control::default())?;
                 Ok(format!(
                     "{}, {} rolls, bit for bit",
@@ -134,7 +131,7 @@ fn odds_against_exact(engine: &Engine, walker: Option<u32>) -> Result<String> {
     }
     let sampled =
         Simulation::new(&job, &Engine { check: Check::Sample, ..engine.clone() }, None)?.finish(&Control::default())?;
-    let solved = exact_odds(&job.board, None, Check::Sample, false)?;
+    let solved = exact_odds(&job.board, &Sampling::default(), Check::Sample, false)?;
     let differences = sampled.squares.iter().filter_map(|square| {
         let (found, expected) = (sampled.share(square.index), solved.share(square.index));
         let too_far = (found - expected).abs() > TOLERATED_ERRORS * square.std_error.unwrap_or(0.0);

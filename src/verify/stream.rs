@@ -64,7 +64,7 @@ fn answer_on_gpu(gpu: &Arc<Gpu>, cases: &[Case]) -> Result<Vec<[u32; 8]>> {
     };
     let (inputs, words) = (cases.iter().flat_map(pack).collect::<Vec<u32>>(), 8 * cases.len());
     let mut kernel = Kernel::new(gpu, &shader(), &[Binding::ReadOnly(&inputs), Binding::Results(words as u64)])?;
-    let pending = kernel.send(&["answer"], cases.len() as u32, words)?;
+    let pending = kernel.send(0..1, cases.len() as u32, words)?;
     Ok(kernel.receive(pending)?.0.as_chunks().0.into())
 }
 

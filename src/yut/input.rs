@@ -11,24 +11,44 @@ const MAX_BYTES: usize = 1 << 20;
 
 /// Adds the rolls on one line to `rolls`.
 pub fn parse_rolls(line: &str, rolls: &mut Vec<u8>) -> Result<()> {
-    let parts =
-        |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '[' | ']' | '(' | ')' | '"' | '\'' | '\u{feff}');
-    for word in without_comment(line).split(parts) {
-        match word.as_bytes() {
-            [] => {}
-            _ if rolls.len() == MAX_ROLLS => refuse!("a puzzle has at most {MAX_ROLLS} rolls"),
-            // Spreadsheets write whole numbers with decimals.
-            [digit @ b'1'..=b'5'] | [digit @ b'1'..=b'5', b'.', b'0'] | [digit @ b'1'..=b'5', b'.', b'0', b'0'] => {
-                rolls.push(digit - b'0');
+    let parts = |c: char| c.is_whitespace() || matches!(c, '|' | '[' | ']' | '(' | ')' | '"' | '\'' | '\u{feff}');
+    let (mut started, mut after_gap) = (false, false);
+    for cell in without_comment(line).split([',', ';']) {
+        let before = rolls.len();
+        for word in cell.split(parts).filter(|word| !word.is_empty()) {
+            let Some(roll) = parse_roll(word) else {
+                refuse!("`{}` is not a roll: rolls are 1 to 5, parted by spaces or commas", shortened(word, 20));
+            };
+            if after_gap {
+                refuse!("there is an empty cell between rolls; fill it in or take it out");
+            } else if rolls.len() == MAX_ROLLS {
+                refuse!("a puzzle has at most {MAX_ROLLS} rolls");
             }
-            _ => refuse!("`{}` is not a roll: rolls are 1 to 5, parted by spaces or commas", shortened(word, 20)),
+            rolls.push(roll);
         }
+        // Spreadsheets pad a row with empty cells at either end, but one in the middle is a roll gone missing.
+        after_gap |= started && rolls.len() == before;
+        started |= rolls.len() > before;
     }
     Ok(())
 }
 
+/// Also as a spreadsheet writes it (`3.0`), and as an East Asian keyboard does.
+fn parse_roll(word: &str) -> Option<u8> {
+    let mut characters = word.chars();
+    let roll = match characters.next()? {
+        digit @ '1'..='5' => digit as u32 - '0' as u32,
+        digit @ '１'..='５' => digit as u32 - '０' as u32,
+        _ => return None,
+    };
+    matches!(characters.as_str(), "" | ".0" | ".00").then_some(roll as u8)
+}
+
+/// A spreadsheet's error values begin with `#` too, and must not hide the rest of their row.
 fn without_comment(line: &str) -> &str {
-    line.find('#').map_or(line, |start| &line[..start])
+    const ERROR_VALUES: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    let start = line.find('#').filter(|&start| !ERROR_VALUES.iter().any(|value| line[start..].starts_with(value)));
+    &line[..start.unwrap_or(line.len())]
 }
 
 /// Reads puzzles in flat memory, and names the line of whatever is wrong.
@@ -43,8 +63,7 @@ pub struct RollReader {
 
 impl RollReader {
     pub fn new(source: impl Read + 'static, name: &str) -> Result<Self> {
-        let source: Box<dyn Read> =
-            Box::new(decoded(source).map_err(|cause| Error::Input(format!("cannot read {name}: {cause}")))?);
+        let source = decoded(source).map_err(|cause| Error::Input(format!("cannot read {name}: {cause}")))?;
         Ok(Self {
             source: BufReader::with_capacity(1 << 21, source),
             name: name.into(),
@@ -78,7 +97,10 @@ impl RollReader {
             match parse_rolls(text, &mut rolls) {
                 Ok(()) if rolls.is_empty() => return Ok(true),
                 Ok(()) => admit(&rolls).map(|()| puzzles.push(rolls))?,
+                // Excel's note of its separator stands above the header.
+                Err(_) if self.line_number == 1 && text.trim_start_matches('"').starts_with("sep=") => return Ok(true),
                 Err(_) if !self.past_header && !without_comment(text).contains(char::is_numeric) => {}
+                Err(error) if !self.past_header => refuse!("{error} (and a header must have no digits)"),
                 Err(error) => return Err(error),
             }
             self.past_header = true;

@@ -100,6 +100,11 @@ impl YutAnswer {
         self.dead_end.as_ref().map(|line| line.len() + 1)
     }
 
+    /// What `--inject-fault` does.
+    pub(crate) fn corrupt(&mut self) {
+        self.best = Some(self.best.unwrap_or(0) + 1);
+    }
+
     /// Takes in the answer for other games of the same puzzle, as if it stood `copies` times.
     pub(crate) fn absorb(&mut self, other: &Self, copies: u64) {
         if let (Some(games), Some(more)) = (&mut self.games, other.games) {

@@ -1,7 +1,7 @@
 //! The engines behind one call: puzzles in, checked answers out.
 
 use super::cpu::halves::{Halves, ROLLS, best_of};
-use super::gpu::{self, GpuSearch, Subtree};
+use super::gpu::GpuSolver;
 use super::puzzle::{self, Detail, MAX_PIECES, YutAnswer, YutRules};
 use super::{check, cpu, reference};
 use crate::engine::{Check, Engine, Processor};
@@ -16,7 +16,7 @@ pub struct Solver {
     pub engine: Engine,
     pub rules: YutRules,
     pub detail: Detail,
-    gpu: Option<GpuSearch>,
+    gpu: Option<GpuSolver>,
     ten_roll_puzzles: usize,
     halves: Option<Halves>,
 }
@@ -26,7 +26,7 @@ impl Solver {
         if !(1..=MAX_PIECES).contains(&rules.pieces.into()) {
             refuse!("there must be 1 to {MAX_PIECES} pieces");
         }
-        let gpu = engine.gpu().map(|gpu| GpuSearch::new(gpu, rules, detail == Detail::Games)).transpose()?;
+        let gpu = engine.gpu().map(|gpu| GpuSolver::new(engine, gpu, rules, detail)).transpose()?;
         Ok(Self { engine: engine.clone(), rules, detail, gpu, ten_roll_puzzles: 0, halves: None })
     }
 
@@ -50,23 +50,23 @@ impl Solver {
 
     /// Solves puzzles that have been admitted, keeping their order.
     pub fn solve(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
-        let searched = self.search_on_gpu(puzzles)?;
+        let searched = self.gpu.as_mut().map(|gpu| gpu.solve(puzzles)).transpose()?;
         self.build_table_if_worth_it(puzzles);
         let (engine, rules) = (&self.engine, self.rules);
         let solve_one = |index: usize| {
             let rolls = &puzzles[index];
             let checked = engine.check == Check::Full || index.is_multiple_of(SAMPLE_STRIDE);
-            let mut answer = match &engine.processor {
-                Processor::Gpu(_) => searched[index].clone(),
-                Processor::Reference => reference::search(rules, rolls, &[]),
-                Processor::Cpu => self.solve_on_cpu(rolls, checked),
+            let mut answer = match (&searched, &engine.processor) {
+                (Some(answers), _) => answers[index].clone(),
+                (None, Processor::Reference) => reference::search(rules, rolls, &[]),
+                (None, _) => self.solve_on_cpu(rolls, checked),
             };
             answer.games = answer.games.filter(|_| self.detail == Detail::Games);
             if checked || self.detail >= Detail::Line {
                 answer = cpu::with_dead_end(rules, rolls, answer);
             }
             if engine.inject_fault && index == 0 {
-                corrupt(&mut answer);
+                answer.corrupt();
             }
             if checked {
                 check::answer(engine, rules, rolls, &answer)?;
@@ -96,52 +96,9 @@ impl Solver {
         }
     }
 
-    /// Nothing on other engines.
-    fn search_on_gpu(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
-        if self.gpu.is_none() {
-            return Ok(Vec::new());
-        }
-        let mut answers = vec![YutAnswer::unplayable(self.detail); puzzles.len()];
-        let mut subtrees = gpu::split(self.rules, puzzles, self.detail).peekable();
-        while subtrees.peek().is_some() {
-            let flight: Vec<Subtree> = subtrees.by_ref().take(GpuSearch::FLIGHT).collect();
-            for (subtree, answer) in flight.iter().zip(self.search_subtrees(puzzles, &flight)?) {
-                answers[subtree.puzzle].absorb(&answer, subtree.copies);
-            }
-        }
-        Ok(answers)
-    }
-
     /// Searches one subtree on the GPU and checks it, to repeat a mismatch.
     pub fn solve_subtree(&mut self, rolls: &[u8], prefix: &[u8]) -> Result<YutAnswer> {
-        let subtree = Subtree::after(self.rules, rolls, prefix)?;
-        Ok(self.search_subtrees(&[rolls.into()], &[subtree])?.swap_remove(0))
+        let Some(gpu) = &mut self.gpu else { refuse!("--subtree is for the gpu engine; add --backend gpu") };
+        gpu.solve_subtree(rolls, prefix)
     }
-
-    fn search_subtrees(&mut self, puzzles: &[Vec<u8>], subtrees: &[Subtree]) -> Result<Vec<YutAnswer>> {
-        let Some(gpu) = &mut self.gpu else { refuse!("only the gpu engine searches by subtree") };
-        let outcomes = gpu.search(puzzles, subtrees)?;
-        let counting = self.detail == Detail::Games;
-        let answer =
-            |(subtree, outcome): (&Subtree, &gpu::Outcome)| outcome.answer(subtree, &puzzles[subtree.puzzle], counting);
-        let mut answers: Vec<YutAnswer> = subtrees.iter().zip(&outcomes).map(answer).collect();
-        if self.engine.inject_fault {
-            corrupt(&mut answers[0]);
-        }
-        let checked = match self.engine.check {
-            Check::Off => 0,
-            Check::Sample => 1,
-            Check::Full => subtrees.len(),
-        };
-        let pairs: Vec<(&Subtree, &YutAnswer)> = subtrees.iter().zip(&answers).take(checked).collect();
-        let check = |(subtree, answer): &(&Subtree, &YutAnswer)| {
-            check::subtree(&self.engine, self.rules, &puzzles[subtree.puzzle], &subtree.prefix, answer)
-        };
-        self.engine.cpu.map(&pairs, check).into_iter().collect::<Result<()>>()?;
-        Ok(answers)
-    }
-}
-
-fn corrupt(answer: &mut YutAnswer) {
-    answer.best = Some(answer.best.unwrap_or(0) + 1);
 }

@@ -25,14 +25,19 @@ fn contradictions_and_limits_are_refused_with_the_reason() {
         ("monopoly --threads 0", "threads"),
         ("monopoly --rolls 1e15 --check full", "could not finish"),
         ("monopoly --check off --inject-fault", "--check off"),
+        ("monopoly --checkpoint -", "ordinary file"),
+        ("monopoly --backend exact --first 5 --walkers 0", "--walkers must be"),
+        ("monopoly --rolls 1 --shard 1/2 --inject-fault", "none left"),
+        ("yut 1 2 --subtree 1", "--backend gpu"),
+        ("monopoly --output x.svg", "--svg"),
         ("monopoly --rents", "--board us"),
         ("monopoly --output same --svg ./same", "named twice"),
         ("monopoly --adapter nonesuch", "no adapter matches"),
         ("yut 1 --backend exact", "Monopoly"),
-        ("yut --all --count", "cannot be used with"),
-        ("yut --all --moves", "cannot be used with"),
+        ("yut --all --count", "only the scores"),
+        ("yut --all --moves", "only the scores"),
         ("yut --all --check full", "could not finish"),
-        ("yut 1 --batch -", "cannot be used with"),
+        ("yut 1 --batch -", "only one of them"),
         ("yut 1 --pieces 7", "1..=6"),
         ("verify --only eulr", "did you mean `euler`?"),
         ("bench --backend cpu --adapter 0", "leaves out"),
@@ -127,6 +132,13 @@ fn output_follows_links_and_takes_its_format_from_the_name() {
 fn a_closed_pipe_ends_the_program_quietly() {
     let ran = Folder::new().shell("set -o pipefail; dicewalk yut --all --format csv | head -n 2").ok();
     assert_eq!((&*ran.out, &*ran.err), ("rolls,best\n1 1 1 1 1 1 1 1 1 1,133\n", ""));
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failure() {
+    for command in ["verify --backend cpu --only euler --inject-fault", "judge -- echo 1"] {
+        Folder::new().shell(&format!("set -o pipefail; (sleep 0.2; dicewalk {command}) | true")).exits(1);
+    }
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn engines() -> MutexGuard<'static, Vec<Engine>> {
 fn conforms(board: &Board, seed: u64, home: Home, spans: &[Span]) {
     let walk = |engine: &Engine| {
         // Room for only a small wave, so that larger spans take several.
-        let mut walkers = Walkers::with_table_in(home, engine, board, seed, 1).unwrap();
+        let mut walkers = Walkers::with_table_in(Some(home), engine, board, seed, 1).unwrap();
         spans.iter().map(|span| walkers.walk(span, &Control::default()).unwrap()).collect::<Vec<_>>()
     };
     let engines = engines();

@@ -70,6 +70,7 @@ fn a_device_destroyed_in_mid_run_is_exit_3_on_every_adapter() {
         let flags = format!("--adapter {adapter} --inject-fault=device");
         run(&format!("monopoly --rolls 1e8 {flags}")).fails(3, "lost");
         run(&format!("yut 1 2 3 4 1 2 3 4 1 2 3 4 1 2 --count {flags}")).fails(3, "lost");
+        run(&format!("monopoly --first 1 --walkers 1 {flags}")).fails(3, "lost");
         run(&format!("verify {flags}")).exits(3).says("FAILED");
         run(&format!("bench {flags}")).exits(3).says("FAILED");
     }

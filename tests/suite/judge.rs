@@ -3,7 +3,7 @@
 use dicewalk::internal::TELLING;
 use dicewalk::{Options, YutRules, yut_answer};
 
-use crate::support::run;
+use crate::support::{Folder, run};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 enum Mistake {
@@ -98,4 +98,16 @@ fn hangs_crashes_and_nonsense_are_told_apart() {
         run(&format!("judge {arguments}")).exits(1).says(verdict);
     }
     run("judge -- ./missing").fails(2, "cannot run `./missing`");
+}
+
+#[test]
+fn a_hung_programs_children_are_killed_with_it() {
+    let folder = Folder::new();
+    folder
+        .run("judge --timeout 300ms -- sh -c 'while :; do echo >> alive; sleep 0.05; done & wait'")
+        .exits(1)
+        .says("hang");
+    let written = folder.read("alive");
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    assert_eq!(folder.read("alive"), written);
 }

@@ -46,7 +46,11 @@ fn a_signal_before_any_walker_finishes_gives_null_probabilities() {
         let child = start_until(&folder, &format!("monopoly --rolls 1e15 --walkers 100 {engine}"), 0);
         std::thread::sleep(Duration::from_millis(200));
         let result = stop(&folder, child, "INT").exits(130).json();
-        assert!(result["squares"][0]["probability"].is_null() && result["modal"].is_null());
+        assert!(
+            result["squares"][0]["probability"].is_null()
+                && result["modal"].is_null()
+                && result["check"]["passed"].is_null()
+        );
     }
 }
 
@@ -75,6 +79,7 @@ fn a_foreign_or_damaged_checkpoint_is_refused_and_left_alone() {
         ("good", "--seed 1", "seed=0 against seed=1"),
         ("good", "--dice 2d4", "another job"),
         ("good", "--shard 1/2", "another --shard"),
+        ("good", "--check full", "needs a new checkpoint"),
         ("cut", "", "damaged"),
         ("empty", "", "damaged"),
         ("edited", "", "do not add up"),
@@ -122,8 +127,8 @@ fn merge_names_the_shard_that_is_wrong() {
         ("1", "missing shard 2/2"),
         ("1 2 1", "shard 1/2 is repeated"),
         ("1 stopped", "shard 2/2 in stopped is unfinished"),
-        ("1 seed", "seed is a shard of another job"),
-        ("1 third", "one of 3 shards"),
+        ("1 seed", "seed and 1 are shards of different jobs"),
+        ("1 third", "3 shards in all against 2"),
         ("1 edited", "edited is damaged"),
         ("1 whole", "whole is not a shard"),
     ];

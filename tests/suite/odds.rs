@@ -70,7 +70,7 @@ fn exact_on_a_periodic_board() {
     let folder = Folder::new();
     folder.write("b.toml", format!("name = 'periodic'\n{PERIODIC}"));
     let result = folder.run("monopoly --board b.toml --rolls 1e5 --format json").ok().says("--backend exact").json();
-    assert_eq!(result["run"]["burn_in"], 65_536);
+    assert!(result["run"]["burn_in"] == 65_536 && result["warnings"][0].is_string());
 }
 
 #[test]

@@ -6,9 +6,16 @@ use crate::support::{Folder, run, utf16};
 
 #[test]
 fn one_puzzle_in_any_usual_form() {
-    for input in
-        ["5 2 1", "5\t2\t1\r\n", "5,2,1", "5; 2; 1;", "5\n2\n\n1\n", "[5, 2, 1]", "\u{feff}# mine\n5\u{a0}2 1 # three"]
-    {
+    for input in [
+        "5 2 1",
+        "5\t2\t1\r\n",
+        "5,2,1",
+        "5; 2; 1;",
+        "5\n2\n\n1\n",
+        "[5, 2, 1]",
+        ",5.0,２,1,,",
+        "\u{feff}# mine\n5\u{a0}2 1 # three",
+    ] {
         assert_eq!(Folder::new().feed("yut", input).ok().out, "45\n", "{input:?}");
     }
     assert_eq!(run("yut [5, 2, 1]").ok().out, "45\n");
@@ -19,6 +26,7 @@ fn a_batch_however_it_was_saved() {
     let plain = "first,second\n5,2\n\n# a comment\n1,2,3,4,1,2,3,4,1,2\n,,\n\"4\",,\n";
     let variants = [
         plain.into(),
+        format!("sep=,\n{plain}").into_bytes(),
         format!("\u{feff}{}", plain.replace('\n', "\r\n").replace(',', ";")).into_bytes(),
         plain.replace('\n', "\r").replace(',', "\t").trim_end().into(),
         utf16(&format!("\u{feff}{plain}"), u16::to_le_bytes),
@@ -39,6 +47,8 @@ fn a_bad_line_is_named_after_the_answers_before_it() {
     let folder = Folder::new();
     let partial = folder.feed("yut --batch - --format json", "1 2\nwords\n").exits(2).says("line 2").json();
     assert!(partial["puzzles"][0]["best"] == 8 && partial["run"]["complete"] == false);
+    folder.feed("yut --batch -", "1,2\n#N/A,2\n").exits(2).says("line 2: `#N/A` is not a roll");
+    folder.feed("yut --batch -", "1,2\n1,,2\n").exits(2).says("line 2: there is an empty cell");
     folder.feed("yut --batch -", b"1 2\n# caf\xe9\n").exits(2).says("line 2").says("legacy encoding");
     folder
         .feed("yut --batch - --backend reference", "1\n".to_owned() + &"1 ".repeat(17))
@@ -60,7 +70,7 @@ fn batch_formats_keep_a_line_a_puzzle() {
 fn answers_come_out_while_the_input_is_still_open() {
     let mut child = Folder::new().start("yut --batch -");
     let (mut input, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
-    for (puzzle, answer) in [("1 2\r\n", "8"), ("5\n", "10")] {
+    for (puzzle, answer) in [("5\n", "10"), ("1 2\r\n", "8"), ("4\n", "8")] {
         input.write_all(puzzle.as_bytes()).unwrap();
         assert_eq!(answers.next().unwrap().unwrap(), answer);
     }

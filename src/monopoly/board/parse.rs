@@ -37,6 +37,8 @@ fn read_board(toml: &str) -> Parsed<Board> {
     let top = Fields::new(&document, &BOARD_KEYS)?;
     let missing =
         |key: &str| fault(0..0, format!("the board has no `{key}`"), "`dicewalk board show euler` is an example");
+    // Before anything is missed at the top, since keys that were put below `[rules]` by mistake show up here.
+    let rules = top.read("rules", read_rules)?.unwrap_or_default();
     let list = top.get("squares").ok_or_else(|| missing("squares"))?;
     let values = array(list)?;
     if !(2..=MAX_SQUARES).contains(&values.len()) {
@@ -52,7 +54,7 @@ fn read_board(toml: &str) -> Parsed<Board> {
         squares: values.iter().zip(&fields).map(|(value, fields)| read_square(value, fields)).collect::<Parsed<_>>()?,
         jail: None,
         decks: Vec::new(),
-        rules: top.read("rules", read_rules)?.unwrap_or_default(),
+        rules,
     };
     board.jail = top.read("jail", |value| find_square(&board, value))?;
     board.decks = top.read("decks", |value| read_decks(&board, value))?.unwrap_or_default();

@@ -72,7 +72,7 @@ pub fn array<'a>(value: &'a Value<'a>) -> Parsed<&'a [Value<'a>]> {
 }
 
 pub fn table<'a>(value: &'a Value<'a>) -> Parsed<&'a DeTable<'a>> {
-    value.get_ref().as_table().ok_or_else(|| expected("a table", value))
+    value.get_ref().as_table().ok_or_else(|| expected("a table, such as { name = \"…\" }", value))
 }
 
 /// A table whose keys are all known, whatever their letter case.

@@ -1,5 +1,5 @@
-//! The `exact` engine: the board as a Markov chain with independent card draws. It uses no random numbers, and none of
-//! the other engines' code.
+//! The `exact` engine: the board as a Markov chain with independent card draws. It uses no random numbers and
+//! no compiled table, and shares only the parsed board with the reference.
 
 mod chain;
 mod reduce;

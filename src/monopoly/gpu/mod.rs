@@ -13,18 +13,21 @@ use super::moves::Moves;
 use super::tally::{GROUPS, Span, Tally};
 use crate::control::Control;
 use crate::error::Result;
-use crate::gpu::{Binding, Gpu, Kernel, Pace, Pending, Shader};
+use crate::gpu::{Binding, DISPATCH_SECONDS, Gpu, Kernel, Pending, Shader};
+use crate::pace::Pace;
 
 const WORKGROUP_SIZE: u32 = 256;
 /// The walkers in one workgroup for each group.
-const BLOCK: u32 = WORKGROUP_SIZE * GROUPS as u32;
+pub const BLOCK: u32 = WORKGROUP_SIZE * GROUPS as u32;
+const START_AND_WALK: Range<usize> = 0..2;
+const WALK: Range<usize> = 1..2;
 const WALKER_WORDS: u64 = 20;
 /// The device memory for one wave: half a million walkers on the standard board.
 const WAVE_WORDS: u64 = 26 << 20;
 
 /// Mesa 22 silently ends a thread's loops after 65,535 turns in all, and a roll can take about 25 of them. This limit
 /// also keeps a dispatch's rolls under 2^32, which is what lets the host take differences of 32-bit counts.
-const MAX_ROLLS: u64 = 2048;
+const MAX_ROLLS_PER_DISPATCH: u64 = 2048;
 /// A wave is kept small enough for dispatches of this many rolls, which makes saving its walkers cheap.
 const USUAL_ROLLS: u64 = 512;
 
@@ -81,7 +84,8 @@ pub fn shader(board: &Board, home: Home) -> Shader {
 
 impl GpuWalkers {
     /// Makes room for waves of up to `walkers`.
-    pub fn new(gpu: &Arc<Gpu>, board: &Board, home: Home, walkers: u32) -> Result<Self> {
+    pub fn new(gpu: &Arc<Gpu>, board: &Board, home: Option<Home>, walkers: u32) -> Result<Self> {
+        let home = home.unwrap_or(if gpu.info.software { Home::Uniform } else { Home::Workgroup });
         let moves = Moves::compile(board);
         let table = Table::new(&moves);
         let cards = table.cards_dealt() as u64;
@@ -100,7 +104,7 @@ impl GpuWalkers {
         ];
         Ok(Self {
             kernel: Kernel::new(gpu, &table.shader(home), &bindings)?,
-            pace: Pace::new(Pace::DISPATCH_SECONDS, 1 << 20),
+            pace: Pace::new(DISPATCH_SECONDS, 1 << 20),
             rolls_per_word: moves.dice.rolls_per_word(),
             slots,
             counts,
@@ -119,7 +123,8 @@ impl GpuWalkers {
             let mut played = 0;
             while played < wave.life() && control.proceed().is_ok() {
                 let phase_end = if played < wave.burn_in { wave.burn_in } else { wave.life() };
-                let end = phase_end.min(played + (self.pace.work() / u64::from(wave.count())).clamp(1, MAX_ROLLS));
+                let end = phase_end
+                    .min(played + (self.pace.work() / u64::from(wave.count())).clamp(1, MAX_ROLLS_PER_DISPATCH));
                 if let Some(earlier) = in_flight.replace(self.send(seed, &wave, played..end)?) {
                     self.receive(earlier, &mut tally, control)?;
                 }
@@ -139,7 +144,7 @@ impl GpuWalkers {
 
     fn send(&mut self, seed: u64, wave: &Span, rolls: Range<u64>) -> Result<InFlight> {
         self.kernel.write(0, &[Dispatch::new(seed, wave, &rolls, self.rolls_per_word)])?;
-        let entry_points: &[&str] = if rolls.start == 0 { &["start", "walk"] } else { &["walk"] };
+        let entry_points = if rolls.start == 0 { START_AND_WALK } else { WALK };
         let workgroups = (wave.count().div_ceil(BLOCK) * GROUPS as u32).min(wave.count());
         Ok(InFlight {
             pending: self.kernel.send(entry_points, workgroups, self.counts.len())?,
@@ -153,7 +158,7 @@ impl GpuWalkers {
         self.pace.record(dispatch.work, seconds);
         let mut added = Tally::new(self.squares);
         for (group, (now, before)) in (0..).zip(counts.chunks(self.squares).zip(self.counts.chunks(self.squares))) {
-            for (added, (now, before)) in added.group_of(group).iter_mut().zip(now.iter().zip(before)) {
+            for (added, (now, before)) in added.group_mut(group).iter_mut().zip(now.iter().zip(before)) {
                 *added = now.wrapping_sub(*before).into();
             }
         }

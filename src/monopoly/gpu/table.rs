@@ -70,12 +70,12 @@ impl<'a> Table<'a> {
         Self { words, ..table }
     }
 
-    fn span(&self) -> usize {
+    fn landings(&self) -> usize {
         self.moves.landings.len()
     }
 
     fn states(&self) -> usize {
-        self.modes.len() * self.span()
+        self.modes.len() * self.landings()
     }
 
     fn bins(&self) -> usize {
@@ -94,7 +94,7 @@ impl<'a> Table<'a> {
     fn result(&self, fate: Fate, mode: Mode) -> u32 {
         let mode_number = self.modes.iter().take_while(|&&other| other != mode).count();
         match fate {
-            Fate::Rest(square) => (mode_number * self.span()) as u32 + u32::from(square),
+            Fate::Rest(square) => (mode_number * self.landings()) as u32 + u32::from(square),
             Fate::Jailed => self.result(Fate::Rest(self.moves.jail), self.moves.jailed(mode)),
             Fate::Draw(number) => {
                 let number = usize::from(number);
@@ -119,7 +119,7 @@ impl<'a> Table<'a> {
             ("ROLLS_PER_WORD", dice.rolls_per_word() as usize),
             ("PAIR_OUTCOMES", self.landings_at),
             ("WORD_OUTCOMES", dice.per_word().outcomes as usize),
-            ("SPAN", self.span()),
+            ("LANDINGS", self.landings()),
             ("STATES", self.states()),
             ("TABLE_HOME", home as usize),
             ("WORKGROUP_TABLE_WORDS", if home == Home::Workgroup { self.words.len() } else { 1 }),

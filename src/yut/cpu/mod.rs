@@ -7,7 +7,7 @@ mod search;
 use super::puzzle::{Detail, YutAnswer, YutRules};
 
 pub fn solve(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
-    if detail < Detail::Games && rolls.len() <= search::MAX_ROLLS {
+    if detail < Detail::Games && rolls.len() <= search::LONGEST_SEARCHED {
         return search::solve(rules, rolls, detail);
     }
     let furthest = frontier::furthest(rules, rolls, detail);

@@ -9,18 +9,18 @@ use crate::yut::position::{MOVES, Position, SLOTS};
 use crate::yut::puzzle::{Detail, MAX_PIECES, YutAnswer, YutRules};
 
 /// The bound knows nothing of blocked squares, so on longer lists the worst case grows too fast.
-pub const MAX_ROLLS: usize = 12;
+pub const LONGEST_SEARCHED: usize = 12;
 
 /// A roll is worth more once pieces are near the high squares. Fitted to keep the search small on random puzzles.
-const PRICES: [i16; MAX_ROLLS] = [17, 18, 18, 21, 23, 26, 26, 26, 26, 26, 26, 26];
+const PRICES: [i16; LONGEST_SEARCHED] = [17, 18, 18, 21, 23, 26, 26, 26, 26, 26, 26, 26];
 
 struct Search<'a> {
     rules: YutRules,
     rolls: &'a [u8],
     /// By the next roll's index: the most that a lone piece can gain from each square, less what it pays.
-    profits: [[i16; SLOTS]; MAX_ROLLS + 1],
+    profits: [[i16; SLOTS]; LONGEST_SEARCHED + 1],
     /// By the next roll's index: the price of that roll and all later ones.
-    prices: [i16; MAX_ROLLS + 1],
+    prices: [i16; LONGEST_SEARCHED + 1],
 }
 
 pub fn solve(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {

@@ -1,144 +1,66 @@
-//! The `gpu` engine: threads take subtrees from a queue. Twin of `shaders/yut.wgsl`.
+//! The `gpu` engine: split the trees, search the subtrees on the device, check them, and put them together again.
 
-mod split;
+pub mod search;
+pub mod split;
 
 use std::sync::Arc;
 
-pub use split::{Subtree, split};
+use search::GpuSearch;
+use split::{Subtree, split};
 
-use super::board::FINISH;
-use super::puzzle::{Games, YutAnswer, YutRules};
+use super::check;
+use super::puzzle::{Detail, YutAnswer, YutRules};
+use crate::engine::{Check, Engine};
 use crate::error::Result;
-use crate::gpu::{Binding, Gpu, Kernel, Pace, Pending, Shader};
+use crate::gpu::Gpu;
 
-/// Threads look for another subtree after every this many steps.
-pub const STEPS_PER_ROUND: u32 = 16;
-/// Mesa 22 silently ends a thread's loops after 65,535 turns in all.
-const MAX_ROUNDS: u64 = 1024;
-const WORKGROUP_SIZE: usize = 64;
-const SEARCH_WORDS: u64 = 20;
-const PROGRESS_WORDS: usize = size_of::<Progress>() / 4;
-const OUTCOME_WORDS: usize = size_of::<Outcome>() / 4;
-
-const DISPATCH: usize = 0;
-const ROOTS: usize = 1;
-const RESULTS: usize = 3;
-
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Root {
-    position: u32,
-    started: u32,
-    rolls: u32,
+pub struct GpuSolver {
+    engine: Engine,
+    rules: YutRules,
+    detail: Detail,
+    search: GpuSearch,
 }
 
-#[repr(C)]
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-struct Progress {
-    taken: u32,
-    finished: u32,
-    rounds: u32,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Outcome {
-    best_plus_one: u32,
-    line: u32,
-    games: u32,
-    best_games: u32,
-    pub steps: u32,
-}
-
-impl Root {
-    fn new(subtree: &Subtree, rolls: &[u8]) -> Self {
-        let (position, later) = (subtree.position, &rolls[subtree.prefix.len()..]);
-        let pieces = (0..position.started()).map(|piece| u32::from(position.square(piece) % FINISH) << (5 * piece));
-        let rolls = later.iter().rev().fold(0, |packed, &roll| packed << 3 | u32::from(roll));
-        Self { position: pieces.sum(), started: position.started().into(), rolls }
-    }
-}
-
-impl Outcome {
-    /// The answer among the games of `subtree`, prefix included.
-    pub fn answer(&self, subtree: &Subtree, rolls: &[u8], counting: bool) -> YutAnswer {
-        let best = self.best_plus_one.checked_sub(1).map(|best| best.saturating_add(subtree.score));
-        let later = (0..rolls.len() - subtree.prefix.len()).rev().map(|index| (self.line >> (3 * index)) as u8 & 7);
-        let line = if best.is_some() { subtree.prefix.iter().copied().chain(later).collect() } else { Vec::new() };
-        YutAnswer {
-            best,
-            line,
-            games: counting.then(|| Games { all: self.games.into(), best: self.best_games.into() }),
-            dead_end: None,
-        }
-    }
-}
-
-pub fn shader(rules: YutRules, counting: bool) -> Shader {
-    Shader {
-        source: include_str!("../../../shaders/yut.wgsl").into(),
-        constants: vec![
-            ("PIECES", rules.pieces.into()),
-            ("FINISHED_MAY_PASS", rules.finished_may_pass.into()),
-            ("COUNTING", counting.into()),
-            ("STEPS_PER_ROUND", STEPS_PER_ROUND.into()),
-        ],
-        entry_points: &["search"],
-    }
-}
-
-pub struct GpuSearch {
-    kernel: Kernel,
-    pace: Pace,
-    threads: usize,
-}
-
-impl GpuSearch {
-    /// The most subtrees that are queued at once.
-    pub const FLIGHT: usize = 1 << 19;
-
-    pub fn new(gpu: &Arc<Gpu>, rules: YutRules, counting: bool) -> Result<Self> {
-        // A software adapter runs its threads in turn, so more of them would only lengthen the tail.
-        let threads = if gpu.info.software { 1 << 10 } else { 1 << 16 };
-        let bindings = [
-            Binding::Uniform(&[0; 4]),
-            Binding::Input((Self::FLIGHT * size_of::<Root>() / 4) as u64),
-            Binding::State(threads as u64 * SEARCH_WORDS),
-            Binding::Results((PROGRESS_WORDS + Self::FLIGHT * OUTCOME_WORDS) as u64),
-        ];
-        let kernel = Kernel::new(gpu, &shader(rules, counting), &bindings)?;
-        Ok(Self { kernel, pace: Pace::new(Pace::DISPATCH_SECONDS, 1 << 16), threads })
+impl GpuSolver {
+    pub fn new(engine: &Engine, gpu: &Arc<Gpu>, rules: YutRules, detail: Detail) -> Result<Self> {
+        Ok(Self { engine: engine.clone(), rules, detail, search: GpuSearch::new(gpu, rules, detail == Detail::Games)? })
     }
 
-    /// Searches up to [`Self::FLIGHT`] subtrees.
-    pub fn search(&mut self, puzzles: &[Vec<u8>], subtrees: &[Subtree]) -> Result<Vec<Outcome>> {
-        let roots: Vec<Root> = subtrees.iter().map(|subtree| Root::new(subtree, &puzzles[subtree.puzzle])).collect();
-        self.kernel.write(ROOTS, &roots)?;
-        self.kernel.write(RESULTS, &[Progress::default()])?;
-
-        // Each dispatch is sent before the one ahead of it is read, so the device never waits for the host.
-        let mut in_flight = self.send(roots.len())?;
-        let mut before = Progress::default();
-        while (before.finished as usize) < roots.len() {
-            let earlier = std::mem::replace(&mut in_flight, self.send(roots.len())?);
-            let (words, seconds) = self.kernel.receive(earlier)?;
-            let now: Progress = bytemuck::cast_slice(&words)[0];
-            if now.rounds == before.rounds {
-                return Err(self.kernel.gpu.failed("the search stopped making progress"));
+    pub fn solve(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
+        let mut answers = vec![YutAnswer::unplayable(self.detail); puzzles.len()];
+        let mut subtrees = split(self.rules, puzzles, self.detail).peekable();
+        while subtrees.peek().is_some() {
+            let flight: Vec<Subtree> = subtrees.by_ref().take(GpuSearch::FLIGHT).collect();
+            for (subtree, answer) in flight.iter().zip(self.search_checked(puzzles, &flight)?) {
+                answers[subtree.puzzle].absorb(&answer, subtree.copies);
             }
-            self.pace.record(now.rounds.wrapping_sub(before.rounds).into(), seconds);
-            before = now;
         }
-        self.kernel.receive(in_flight)?;
-
-        let everything = self.kernel.send(&[], 0, PROGRESS_WORDS + roots.len() * OUTCOME_WORDS)?;
-        Ok(bytemuck::cast_slice(&self.kernel.receive(everything)?.0[PROGRESS_WORDS..]).into())
+        Ok(answers)
     }
 
-    fn send(&mut self, subtrees: usize) -> Result<Pending> {
-        let threads = self.threads.min(subtrees);
-        let rounds = (self.pace.work() / threads as u64).clamp(1, MAX_ROUNDS);
-        self.kernel.write(DISPATCH, &[subtrees as u32, rounds as u32])?;
-        self.kernel.send(&["search"], threads.div_ceil(WORKGROUP_SIZE) as u32, PROGRESS_WORDS)
+    pub fn solve_subtree(&mut self, rolls: &[u8], prefix: &[u8]) -> Result<YutAnswer> {
+        let subtree = Subtree::after(self.rules, rolls, prefix)?;
+        Ok(self.search_checked(&[rolls.into()], &[subtree])?.swap_remove(0))
+    }
+
+    fn search_checked(&mut self, puzzles: &[Vec<u8>], subtrees: &[Subtree]) -> Result<Vec<YutAnswer>> {
+        let (outcomes, counting) = (self.search.search(puzzles, subtrees)?, self.detail == Detail::Games);
+        let mut answers: Vec<YutAnswer> = (subtrees.iter().zip(outcomes))
+            .map(|(subtree, outcome)| outcome.answer(subtree, &puzzles[subtree.puzzle], counting))
+            .collect();
+        if self.engine.inject_fault {
+            answers[0].corrupt();
+        }
+        let checked = match self.engine.check {
+            Check::Off => 0,
+            Check::Sample => 1,
+            Check::Full => subtrees.len(),
+        };
+        let pairs: Vec<(&Subtree, &YutAnswer)> = subtrees.iter().zip(&answers).take(checked).collect();
+        let check = |(subtree, answer): &(&Subtree, &YutAnswer)| {
+            check::subtree(&self.engine, self.rules, &puzzles[subtree.puzzle], &subtree.prefix, answer)
+        };
+        self.engine.cpu.map(&pairs, check).into_iter().collect::<Result<()>>()?;
+        Ok(answers)
     }
 }

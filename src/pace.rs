@@ -6,9 +6,6 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// A desktop resets a GPU that is busy for about two seconds, and stutters well before that.
-    pub const DISPATCH_SECONDS: f64 = 0.05;
-
     /// A short piece of work says little about a long one, so the size grows by at most this factor at a time.
     const GROWTH: f64 = 8.0;
 
