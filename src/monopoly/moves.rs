@@ -84,6 +84,11 @@ impl Moves {
         free.chain((1..=self.jail_tries).map(|tries| Mode { streak: 0, tries })).collect()
     }
 
+    /// The place of `mode` in [`Self::modes`].
+    pub fn mode_number(&self, mode: Mode) -> usize {
+        usize::from(if mode.tries == 0 { mode.streak } else { self.streak_limit.unwrap_or(1) + mode.tries - 1 })
+    }
+
     #[inline(always)]
     pub fn step(&self, mode: Mode, double: bool) -> Step {
         if mode.tries > 1 && !double {

@@ -84,7 +84,14 @@ impl Generator {
 
     #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
-        multiply_wide(self.accepted_word(Uniform::new(bound as u32)), bound as u32).0 as usize
+        loop {
+            let word = self.next_word();
+            let (outcome, rest) = multiply_wide(word, bound as u32);
+            // The surplus is less than the bound, which nearly always spares the division that finds it.
+            if rest >= bound as u32 || Uniform::new(bound as u32).accepts(word) {
+                return outcome as usize;
+            }
+        }
     }
 
     /// Fisher and Yates's shuffle, from the front.

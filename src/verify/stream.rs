@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{prelude::*, u8x32};
+use fearless_simd::{prelude::*, u8x32, u32x8};
 
 use crate::cpu::vectorize;
 use crate::engine::{Engine, Processor};
@@ -120,19 +120,19 @@ impl Case {
         const LANE: usize = 21;
         let first_walker = self.inputs[2].wrapping_sub(LANE as u32);
         let generators = |purpose: Purpose| Generators::new(simd, self.seed(), first_walker, purpose);
+        let mut words = [[u32x8::splat(simd, 0); 4]; 8];
         match self.kind {
             Kind::Words => {
-                let mut generators = generators(self.purpose());
-                std::array::from_fn(|_| generators.accepted_words(Uniform::new(1))[LANE % 4][LANE / 4])
+                generators(self.purpose()).fill(Uniform::new(1), &mut words);
+                words.map(|words| words[LANE % 4][LANE / 4])
             }
             Kind::Dice if let Some(lanes) = DiceLanes::new(self.dice()) => {
-                let (mut generators, mut totals, dice) = (generators(Purpose::Dice), [0; 8], self.dice().count);
-                for totals in totals.chunks_mut(lanes.rolls_per_word()) {
-                    lanes.roll_word(&mut generators, |place, rolls| {
-                        let double = dice > 1 && rolls.alike.to_bitmask() >> LANE & 1 == 1;
-                        totals[place] = u32::from(rolls.pips[LANE]) + dice + DOUBLE_MARK * u32::from(double);
-                    });
-                }
+                let (words, mut totals, dice) = (&mut words[..8 / lanes.rolls_per_word()], [0; 8], self.dice().count);
+                generators(Purpose::Dice).fill(lanes.per_word, words);
+                lanes.roll(words, |place, rolls| {
+                    let double = dice > 1 && rolls.alike.to_bitmask() >> LANE & 1 == 1;
+                    totals[place] = u32::from(rolls.pips[LANE]) + dice + DOUBLE_MARK * u32::from(double);
+                });
                 totals
             }
             Kind::Shuffle => {

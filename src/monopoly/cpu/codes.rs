@@ -1,169 +1,121 @@
 //! The compiled board in bytes, for tables that shuffle instructions can look up.
 //!
-//! A fate's code is its square; or `jailed`, one past the last square; or, above that, a draw. A draw's code is where
-//! its row begins in its deck's `outcomes`.
+//! A fate's code is its square; or `jailed`, one past the last square; or, above that, a draw. Each deck has a range of
+//! codes, and a draw's code tells where its row is in that deck's table of fates.
 
-use std::ops::Range;
-
-use fearless_simd::{prelude::*, u8x16, u8x32};
-
-use super::lanes::PackBytes;
-use crate::monopoly::moves::{Draw, Fate, Moves};
+use super::table::Table;
+use crate::monopoly::moves::{Draw, Fate, Mode, Moves, Step};
+use crate::monopoly::rules::DeckOrder;
 use crate::random::lanes::DiceLanes;
 
-/// What one shuffle can look up.
-const BLOCK: usize = 16;
+/// Marks the entries of `Codes::steps` whose roll ends in jail without moving. It is the sign, which is free to test.
+pub const HALTS: u8 = 0x80;
 
 pub struct Codes {
     pub dice: DiceLanes,
-    pub jailed: u8,
+    /// `Moves::step`, by a mode's code plus 1 for a double. A mode's code is twice its number.
+    pub steps: Table,
     /// By square plus pips.
     pub landings: Table,
-    pub decks: Vec<DeckCodes>,
-    /// The order in which decks take their turns in a roll. A deck whose cards lead to another goes before it, so that
-    /// one round of turns draws both cards.
-    pub turns: Vec<usize>,
-    /// Whether a card can still be owed after a round.
-    pub leads_back: bool,
+    pub jailed: u8,
+    /// The code of the mode that being jailed leads to. `None` if it changes no mode, and is just a move to the jail.
+    pub jailed_mode: Option<u8>,
+    /// In the order that they are dealt. `None` if they must be drawn from one by one, and then every draw has one code.
+    pub decks: Option<Vec<DeckCodes>>,
 }
 
 pub struct DeckCodes {
-    /// The codes that draw from this deck.
-    pub codes: Range<u8>,
+    /// The last code below this deck's. Decks draw from the highest codes down, and a card only leads to a lower deck,
+    /// so one round of them draws every card of a roll.
+    pub floor: u8,
+    pub is_used: bool,
     pub size: u8,
-    /// By row plus column. Column 0 is for the commonest kind of card, which in real decks is one that does nothing.
-    pub outcomes: Table,
-    /// The other cards whose fate depends on where they are drawn: each one's place in the list, and its column.
-    pub relative: Vec<(u8, u8)>,
-    /// The cards that have one fate wherever they are drawn: each one's place in the list, and that fate's code.
-    pub absolute: Vec<(u8, u8)>,
-}
-
-/// A deck's cards, sorted into kinds that do the same thing wherever they are drawn.
-struct Kinds<'a> {
-    draws: Vec<(usize, &'a Draw)>,
-    /// The cards of each kind that has a column.
-    columns: Vec<Vec<usize>>,
-    absolute: Vec<usize>,
-}
-
-impl<'a> Kinds<'a> {
-    fn new(moves: &'a Moves, deck: usize) -> Self {
-        let draws: Vec<(usize, &Draw)> = moves.draws.iter().enumerate().filter(|(_, draw)| draw.deck == deck).collect();
-        let mut kinds: Vec<Vec<usize>> = Vec::new();
-        for card in 0..moves.deck_sizes[deck] {
-            match kinds.iter_mut().find(|kind| draws.iter().all(|(_, draw)| draw.fates[kind[0]] == draw.fates[card])) {
-                Some(kind) => kind.push(card),
-                None => kinds.push(vec![card]),
-            }
-        }
-        kinds.sort_by_key(|kind| std::cmp::Reverse(kind.len()));
-        let is_absolute =
-            |kind: &mut Vec<usize>| draws.iter().all(|(_, draw)| draw.fates[kind[0]] == draws[0].1.fates[kind[0]]);
-        let absolute = kinds.extract_if(1.., is_absolute).flatten().collect();
-        Self { draws, columns: kinds, absolute }
-    }
+    /// By a draw's code less `floor`, plus the kind of the card.
+    pub fates: Table,
+    /// Each card's kind. Cards of a kind do the same thing wherever they are drawn.
+    pub kinds: Vec<u8>,
+    /// The same, for look-ups.
+    pub kind_table: Table,
+    /// The last kind, which has the most cards. In real decks they do nothing.
+    pub commonest: u8,
 }
 
 impl Codes {
     /// `None` if the board or its dice do not fit in bytes.
     pub fn new(moves: &Moves) -> Option<Self> {
-        let jailed = u8::try_from(moves.squares).ok()?;
-        let kinds: Vec<Kinds<'_>> = (0..moves.deck_sizes.len()).map(|deck| Kinds::new(moves, deck)).collect();
-        let (mut rows, mut ranges, mut next_code) = (vec![0; moves.draws.len()], Vec::new(), jailed.checked_add(1)?);
-        for deck in &kinds {
-            let first_code = next_code;
-            for &(number, _) in &deck.draws {
-                rows[number] = next_code;
-                next_code = next_code.checked_add(deck.columns.len() as u8)?;
-            }
-            ranges.push(first_code..next_code);
-        }
-
-        let code = |fate: Fate| match fate {
-            Fate::Rest(square) => square,
-            Fate::Jailed => jailed,
-            Fate::Draw(number) => rows[usize::from(number)],
+        let owed = u8::try_from(moves.squares + 1).ok()?;
+        let mode_code = |mode: Mode| 2 * moves.mode_number(mode) as u8;
+        let step = |mode: Mode, alike: bool| match moves.step(mode, alike && moves.dice.count > 1) {
+            Step::ToJail(mode) => mode_code(mode) | HALTS,
+            Step::Forward(mode) => mode_code(mode),
         };
-        let deck_codes = |((deck, codes), &size): ((&Kinds<'_>, Range<u8>), &usize)| {
-            let outcomes =
-                deck.draws.iter().flat_map(|(_, draw)| deck.columns.iter().map(|kind| code(draw.fates[kind[0]])));
-            let relative = deck
-                .columns
-                .iter()
-                .zip(0..)
-                .skip(1)
-                .flat_map(|(kind, column)| kind.iter().map(move |&card| (card as u8, column)));
-            let absolute =
-                deck.absolute.iter().filter_map(|&card| Some((card as u8, code(deck.draws.first()?.1.fates[card]))));
-            Some(DeckCodes {
-                codes,
-                size: size as u8,
-                outcomes: Table::new(outcomes)?,
-                relative: relative.collect(),
-                absolute: absolute.collect(),
-            })
-        };
-        let (turns, leads_back) = order_of_turns(moves);
+        let (decks, draws) = deck_codes(moves).unzip();
+        let draws = draws.unwrap_or_else(|| vec![owed; moves.draws.len()]);
         Some(Self {
             dice: DiceLanes::new(moves.dice)?,
-            jailed,
-            landings: Table::new(moves.landings.iter().copied().map(code))?,
-            decks: kinds.iter().zip(ranges).zip(&moves.deck_sizes).map(deck_codes).collect::<Option<_>>()?,
-            turns,
-            leads_back,
+            steps: Table::new(moves.modes().into_iter().flat_map(|mode| [step(mode, false), step(mode, true)]))?,
+            landings: Table::new(moves.landings.iter().map(|&fate| code(moves, &draws, fate)))?,
+            jailed: owed - 1,
+            jailed_mode: moves.jail_clears_streak.then(|| mode_code(moves.jailed(Mode::default()))),
+            decks,
         })
     }
 }
 
-/// The decks that are drawn from, and whether some card leads to a deck that does not come later.
-fn order_of_turns(moves: &Moves) -> (Vec<usize>, bool) {
-    let leads_to = |from: usize, to: usize| {
-        let mut fates = moves.draws.iter().filter(|draw| draw.deck == from).flat_map(|draw| &draw.fates);
-        fates.any(|fate| matches!(fate, Fate::Draw(next) if moves.draws[usize::from(*next)].deck == to))
-    };
-    let mut waiting: Vec<usize> =
-        (0..moves.deck_sizes.len()).filter(|&deck| moves.draws.iter().any(|draw| draw.deck == deck)).collect();
-    let (mut turns, mut leads_back) = (Vec::new(), false);
-    while !waiting.is_empty() {
-        let first = waiting.iter().position(|&deck| !waiting.iter().any(|&other| leads_to(other, deck)));
-        leads_back |= first.is_none();
-        turns.push(waiting.remove(first.unwrap_or(0)));
+fn code(moves: &Moves, draws: &[u8], fate: Fate) -> u8 {
+    match fate {
+        Fate::Rest(square) => square,
+        Fate::Jailed if moves.jail_clears_streak => moves.squares as u8,
+        Fate::Jailed => moves.jail,
+        Fate::Draw(number) => draws[usize::from(number)],
     }
-    (turns, leads_back)
 }
 
-/// Up to 256 bytes.
-pub struct Table {
-    first: [u8; BLOCK],
-    others: Vec<[u8; BLOCK]>,
+/// The decks, and the code of each draw. `None` if cards lead round in a circle, or do not suit vectors.
+fn deck_codes(moves: &Moves) -> Option<(Vec<DeckCodes>, Vec<u8>)> {
+    let is_random = moves.deck_order == DeckOrder::Random;
+    if is_random && moves.draws.iter().any(|draw| draw.fates.len() != moves.draws[0].fates.len()) {
+        return None;
+    }
+    let mut decks: Vec<Option<DeckCodes>> = moves.deck_sizes.iter().map(|_| None).collect();
+    let (mut draws, mut last_code) = (vec![0; moves.draws.len()], u8::try_from(moves.squares).ok()?);
+    let draws_from = |deck: usize| moves.draws.iter().enumerate().filter(move |(_, draw)| draw.deck == deck);
+    for _ in 0..decks.len() {
+        let has_code = |fate: &Fate| !matches!(*fate, Fate::Draw(number) if draws[usize::from(number)] == 0);
+        let is_ready = |deck: usize| draws_from(deck).all(|(_, draw)| draw.fates.iter().all(has_code));
+        let deck = (0..decks.len()).find(|&deck| decks[deck].is_none() && is_ready(deck))?;
+
+        let size = moves.deck_sizes[deck];
+        let cards = cards_by_kind(size, &draws_from(deck).map(|(_, draw)| draw).collect::<Vec<_>>());
+        let (floor, commonest) = (last_code, cards.len() - 1);
+        // `Cycled` keeps a card's place and kind in one byte.
+        if !is_random && size * commonest > 256 {
+            return None;
+        }
+        let (mut fates, mut kinds) = (vec![0], vec![0; size]);
+        for (number, draw) in draws_from(deck) {
+            (draws[number], last_code) = (last_code.checked_add(1)?, last_code.checked_add(cards.len() as u8)?);
+            fates.extend(cards.iter().map(|alike| code(moves, &draws, draw.fates[alike[0]])));
+        }
+        for (kind, alike) in (0..).zip(&cards) {
+            alike.iter().for_each(|&card| kinds[card] = kind);
+        }
+        let (size, commonest) = (size as u8, commonest as u8);
+        let (fates, kind_table) = (Table::new(fates)?, Table::new(kinds.iter().copied())?);
+        decks[deck] = Some(DeckCodes { floor, is_used: last_code > floor, size, fates, kinds, kind_table, commonest });
+    }
+    Some((decks.into_iter().flatten().collect(), draws))
 }
 
-impl Table {
-    fn new(entries: impl Iterator<Item = u8>) -> Option<Self> {
-        let mut bytes: Vec<u8> = entries.collect();
-        bytes.resize(bytes.len().next_multiple_of(BLOCK).max(BLOCK), 0);
-        let (&first, others) = bytes.as_chunks().0.split_first()?;
-        (bytes.len() <= 256).then(|| Self { first, others: others.into() })
-    }
-
-    /// One shuffle for each block of 16. An index past the end finds some entry or other.
-    #[inline(always)]
-    pub fn look_up<S: Simd>(&self, indexes: PackBytes<S>) -> PackBytes<S> {
-        let simd = indexes[0].simd;
-        let in_block = |block: [u8; BLOCK], index: u8x32<S>| {
-            u8x32::block_splat(u8x16::load_array(simd, block)).swizzle_dyn_within_blocks(index & 0x0f)
-        };
-        let (mut found, mut block_start) = (indexes, u8x32::splat(simd, 0));
-        for found in &mut found {
-            *found = in_block(self.first, *found);
+/// The cards of each kind, the commonest last.
+fn cards_by_kind(size: usize, draws: &[&Draw]) -> Vec<Vec<usize>> {
+    let mut kinds: Vec<Vec<usize>> = Vec::new();
+    for card in 0..size {
+        match kinds.iter_mut().find(|kind| draws.iter().all(|draw| draw.fates[kind[0]] == draw.fates[card])) {
+            Some(kind) => kind.push(card),
+            None => kinds.push(vec![card]),
         }
-        for &block in &self.others {
-            block_start += BLOCK as u8;
-            for (found, index) in found.iter_mut().zip(indexes) {
-                *found = (index & 0xf0).simd_eq(block_start).select(in_block(block, index), *found);
-            }
-        }
-        found
     }
+    kinds.sort_by_key(Vec::len);
+    kinds
 }

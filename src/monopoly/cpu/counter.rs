@@ -1,33 +1,32 @@
 //! Counting squares with vectors instead of one increment a roll.
 //!
-//! Eight squares at a time, each byte of the trail becomes a byte with one bit set for its square. Those bits are
-//! added up where they stand by carry-save adders, as in Harley and Seal's population count.
+//! For each plane of eight squares, each byte of the trail becomes a byte with one bit set for its square. Those bits
+//! are added up where they stand by carry-save adders, as in Harley and Seal's population count.
 
-use fearless_simd::{prelude::*, u8x16, u8x32};
+use fearless_simd::{prelude::*, u8x32};
 
-use super::lanes::PackBytes;
+use super::pack::{PackBytes, VECTORS};
+use super::table::{SHUFFLE_WRAPS, shuffle};
 use crate::monopoly::tally::{GROUPS, Tally};
 use crate::random::lanes::LANES;
 
 /// No square has this number, so it is never counted.
 pub const NOWHERE: u8 = u8::MAX;
+/// The most rolls in a trail: enough to repay loading the sums, few enough to stay in the first-level cache.
+pub const TRAIL: usize = 64;
+/// The rolls that the adders take at once.
+pub const BLOCK: usize = BLOCK_LINES * COLUMNS / VECTORS;
 
 /// The trail is read in lines of one byte a group, each of this many vectors.
 const COLUMNS: usize = GROUPS / LANES;
-/// Lines that the adders take at once.
-const BLOCK: usize = 16;
-/// Blocks in the trail: enough to repay loading the sums, few enough to stay in the first-level cache.
-const BLOCKS: usize = 8;
+const BLOCK_LINES: usize = 16;
 /// Binary digits that count the lines of one trail, so that it carries out of them at most once.
-const DIGITS: usize = (BLOCKS * BLOCK).ilog2() as usize;
-const TRAIL_VECTORS: usize = BLOCKS * BLOCK * COLUMNS;
+const DIGITS: usize = (TRAIL * VECTORS / COLUMNS).ilog2() as usize;
 
 pub struct Counter<S: Simd> {
     simd: S,
     squares: usize,
-    trail: Box<[u8x32<S>; TRAIL_VECTORS]>,
-    filled: usize,
-    /// For each eight squares, and each column.
+    /// For each plane, and each column.
     sums: Vec<[Sums<S>; COLUMNS]>,
     trails_in_sums: u8,
     /// For each square, and each place in a line.
@@ -38,63 +37,56 @@ pub struct Counter<S: Simd> {
 #[derive(Clone, Copy)]
 struct Sums<S: Simd> {
     digits: [u8x32<S>; DIGITS],
-    trails: [u8x32<S>; 8],
+    carried: [u8x32<S>; 8],
 }
 
 impl<S: Simd> Counter<S> {
     #[inline(always)]
     pub fn new(simd: S, squares: usize) -> Self {
-        let zero = u8x32::splat(simd, 0);
-        let planes = squares.div_ceil(8);
-        Self {
-            simd,
-            squares,
-            trail: Box::new([zero; _]),
-            filled: 0,
-            sums: vec![[Sums { digits: [zero; _], trails: [zero; _] }; COLUMNS]; planes],
-            trails_in_sums: 0,
-            totals: vec![[0; GROUPS]; planes * 8],
-        }
+        let (zero, planes) = (u8x32::splat(simd, 0), squares.div_ceil(8));
+        let sums = vec![[Sums { digits: [zero; _], carried: [zero; _] }; COLUMNS]; planes];
+        Self { simd, squares, sums, trails_in_sums: 0, totals: vec![[0; GROUPS]; planes * 8] }
     }
 
-    /// Adds a pack's squares to the trail, except where `vacant` is `NOWHERE`.
+    /// Up to 128 squares, those outside a plane need not be masked out: the shuffle drops those below it, and if it
+    /// wraps round for those above, the totals can be put right at the end.
+    fn masks_squares(&self) -> bool {
+        self.squares > 128
+    }
+
+    /// Counts the squares of a whole number of blocks of rolls.
     #[inline(always)]
-    pub fn record(&mut self, squares: &PackBytes<S>, vacant: &PackBytes<S>) {
-        for (vector, entry) in self.trail[self.filled..][..squares.len()].iter_mut().enumerate() {
-            *entry = squares[vector] | vacant[vector];
+    pub fn add(&mut self, trail: &[PackBytes<S>]) {
+        if self.trails_in_sums == u8::MAX {
+            self.empty_sums();
         }
-        self.filled += squares.len();
-        if self.filled == TRAIL_VECTORS {
-            self.count_trail();
-            self.filled = 0;
+        self.trails_in_sums += 1;
+        let (blocks, masks) = (trail.as_flattened().as_chunks().0.as_chunks().0, self.masks_squares());
+        for (plane, columns) in self.sums.iter_mut().enumerate() {
+            let to_plane = u8x32::splat(self.simd, (8 * plane as u8).wrapping_neg());
+            for (column, sums) in columns.iter_mut().enumerate() {
+                if masks {
+                    sums.add::<true>(blocks, column, to_plane);
+                } else {
+                    sums.add::<false>(blocks, column, to_plane);
+                }
+            }
         }
     }
 
     #[inline(always)]
     pub fn finish(mut self, first_walker: u32) -> Tally {
-        self.trail[self.filled..].fill(u8x32::splat(self.simd, NOWHERE));
-        self.count_trail();
         self.empty_sums();
+        let wrapped = SHUFFLE_WRAPS && !self.masks_squares();
         let mut tally = Tally::new(self.squares);
         for place in 0..GROUPS {
-            let counts = tally.group_of(first_walker.wrapping_add(place as u32));
-            counts.iter_mut().zip(&self.totals).for_each(|(count, totals)| *count = totals[place]);
-        }
-        tally
-    }
-
-    #[inline(always)]
-    fn count_trail(&mut self) {
-        if self.trails_in_sums == u8::MAX {
-            self.empty_sums();
-        }
-        self.trails_in_sums += 1;
-        let (lines, _) = self.trail.as_chunks::<COLUMNS>();
-        for (plane, columns) in self.sums.iter_mut().enumerate() {
-            for (column, sums) in columns.iter_mut().enumerate() {
-                sums.add(lines.as_chunks().0, column, u8x32::splat(self.simd, (8 * plane as u8).wrapping_neg()));
+            for (square, count) in tally.group_of(first_walker.wrapping_add(place as u32)).iter_mut().enumerate() {
+                // A wrapped total takes in every sixteenth square above its own.
+                let above = self.totals.get(square + 16).filter(|_| wrapped).map_or(0, |totals| totals[place]);
+                *count = self.totals[square][place] - above;
             }
         }
+        tally
     }
 
     #[inline(always)]
@@ -108,10 +100,10 @@ impl<S: Simd> Counter<S> {
                         ones = ones + ones + ((*digit >> bit as u32) & 1);
                     }
                     for (lane, total) in totals[column * LANES..][..LANES].iter_mut().enumerate() {
-                        *total += (u64::from(sums.trails[bit][lane]) << DIGITS) + u64::from(ones[lane]);
+                        *total += (u64::from(sums.carried[bit][lane]) << DIGITS) + u64::from(ones[lane]);
                     }
                 }
-                *sums = Sums { digits: [zero; _], trails: [zero; _] };
+                *sums = Sums { digits: [zero; _], carried: [zero; _] };
             }
         }
         self.trails_in_sums = 0;
@@ -120,7 +112,12 @@ impl<S: Simd> Counter<S> {
 
 impl<S: Simd> Sums<S> {
     #[inline(always)]
-    fn add(&mut self, blocks: &[[[u8x32<S>; COLUMNS]; BLOCK]], column: usize, to_plane: u8x32<S>) {
+    fn add<const MASKS: bool>(
+        &mut self,
+        blocks: &[[[u8x32<S>; COLUMNS]; BLOCK_LINES]],
+        column: usize,
+        to_plane: u8x32<S>,
+    ) {
         let (mut digits, mut carried_out) = (self.digits, u8x32::splat(to_plane.simd, 0));
         let [ones, twos, fours, eights, higher @ ..] = &mut digits;
         for block in blocks {
@@ -128,7 +125,7 @@ impl<S: Simd> Sums<S> {
             for (eight, lines) in carried_eights.iter_mut().zip(block.as_chunks::<8>().0) {
                 let mut carried_fours = [*ones; 2];
                 for (four, lines) in carried_fours.iter_mut().zip(lines.as_chunks::<4>().0) {
-                    let bit = |line: usize| one_hot(lines[line][column] + to_plane);
+                    let bit = |line: usize| one_hot::<S, MASKS>(lines[line][column] + to_plane);
                     let carried_twos = [add_bits(ones, [bit(0), bit(1)]), add_bits(ones, [bit(2), bit(3)])];
                     *four = add_bits(twos, carried_twos);
                 }
@@ -141,17 +138,16 @@ impl<S: Simd> Sums<S> {
             carried_out |= carried;
         }
         self.digits = digits;
-        for (bit, trails) in self.trails.iter_mut().enumerate() {
-            *trails += (carried_out >> bit as u32) & 1;
+        for (bit, carried) in self.carried.iter_mut().enumerate() {
+            *carried += (carried_out >> bit as u32) & 1;
         }
     }
 }
 
-/// `1 << value` where that fits a byte, else 0.
+/// `1 << value` where that fits a byte.
 #[inline(always)]
-fn one_hot<S: Simd>(values: u8x32<S>) -> u8x32<S> {
-    let bits = u8x16::load_array(values.simd, [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
-    u8x32::block_splat(bits).swizzle_dyn_within_blocks(values.min(8))
+fn one_hot<S: Simd, const MASKS: bool>(values: u8x32<S>) -> u8x32<S> {
+    shuffle([1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0], if MASKS { values.min(8) } else { values })
 }
 
 /// Adds two bits to each bit of `sum`, and returns the carries.

@@ -1,53 +1,25 @@
-//! The fast path: a pack of walkers moves in step, one to a byte of a vector.
+//! The fast path: a pack of walkers moves in step. Every lane does the work of every rule on every roll, and masks pick
+//! what applies to it.
 //!
-//! Every lane does the work of every rule on every roll, and masks pick what applies to it. A pack is several vectors,
-//! so that the processor has another's work to do while one waits on a look-up.
+//! A trail of rolls is thrown, then played, then counted, so that each of those loops has the registers to itself.
 
-use fearless_simd::{prelude::*, u8x32};
+use std::ops::Range;
 
-use super::codes::Codes;
-use super::counter::{Counter, NOWHERE};
-use super::decks::Decks;
+use fearless_simd::{i8x32, prelude::*, u8x32, u32x8};
+
+use super::codes::{Codes, HALTS};
+use super::counter::{BLOCK, Counter, NOWHERE, TRAIL};
+use super::decks::{Decks, Draws};
+use super::pack::{PACK, PackBytes, PackGenerators, VECTORS, each, generators};
 use crate::control::Control;
 use crate::error::Result;
 use crate::monopoly::moves::Moves;
 use crate::monopoly::tally::{Span, Tally};
 use crate::random::Purpose;
-use crate::random::lanes::{Generators, LANES, MOST_ROLLS_PER_WORD, Rolls};
-
-pub const VECTORS: usize = 4;
-/// A whole number of groups, so that a lane's place in the pack tells its group.
-pub const PACK: u32 = (VECTORS * LANES) as u32;
+use crate::random::lanes::{LANES, Rolls, Words};
 
 /// Rolls between looks at whether to stop.
-const STRETCH: u64 = 1 << 14;
-
-pub type PackBytes<S> = [u8x32<S>; VECTORS];
-
-/// An array with `$value` for each vector of a pack. Unlike a closure, it is sure to be inlined and unrolled.
-macro_rules! each {
-    ($vector:ident => $value:expr) => {
-        [
-            {
-                let $vector: usize = 0;
-                $value
-            },
-            {
-                let $vector: usize = 1;
-                $value
-            },
-            {
-                let $vector: usize = 2;
-                $value
-            },
-            {
-                let $vector: usize = 3;
-                $value
-            },
-        ]
-    };
-}
-pub(super) use each;
+const STRETCH: usize = 256 * TRAIL;
 
 #[inline(always)]
 pub fn walk<S: Simd>(
@@ -58,106 +30,104 @@ pub fn walk<S: Simd>(
     span: &Span,
     control: &Control,
 ) -> Result<Tally> {
-    let mut counter = Counter::new(simd, moves.squares);
+    let (mut trail, mut counter) = (Trail::new(simd), Counter::new(simd, moves.squares));
+    let zero = u8x32::splat(simd, 0);
     for walkers in span.chunks(PACK) {
-        let mut pack = Pack::new(simd, moves, codes, seed, &walkers);
-        for roll in 1..=span.life() {
-            pack.roll(moves, codes);
-            if roll > span.burn_in {
-                counter.record(&pack.squares, &pack.vacant);
+        let mut dice = generators(simd, seed, walkers.walkers.start, Purpose::Dice);
+        let mut decks = Decks::deal(simd, moves, codes, seed, walkers.walkers.start);
+        let mut tokens = Tokens { squares: [zero; _], modes: [zero; _] };
+        for stretch in pieces(0..span.life(), STRETCH) {
+            for rolls in pieces(stretch.clone(), TRAIL) {
+                let length = (rolls.end - rolls.start) as usize;
+                trail.throw(codes, &mut dice, length);
+                match &mut decks {
+                    Decks::Cycled(decks) => tokens.play(moves, codes, decks, &mut trail, length),
+                    Decks::Random(decks) => tokens.play(moves, codes, &mut **decks, &mut trail, length),
+                    Decks::OneByOne(decks) => tokens.play(moves, codes, decks, &mut trail, length),
+                }
+                if rolls.end > span.burn_in {
+                    let counted = span.burn_in.saturating_sub(rolls.start) as usize..length;
+                    counter.add(trail.blocks_of(counted, walkers.count() as usize));
+                }
             }
-            if roll % STRETCH == 0 {
-                control.advance(STRETCH * u64::from(walkers.count()))?;
-            }
+            control.advance((stretch.end - stretch.start) * u64::from(walkers.count()))?;
         }
-        control.advance(span.life() % STRETCH * u64::from(walkers.count()))?;
     }
     Ok(counter.finish(span.walkers.start))
 }
 
-struct Pack<'a, S: Simd> {
-    dice: [Generators<S>; VECTORS],
-    decks: Decks<'a, S>,
-    /// The rolls of the current word, and how many of them have been played.
-    rolls: [[Rolls<S>; VECTORS]; MOST_ROLLS_PER_WORD],
-    played: usize,
-    squares: PackBytes<S>,
-    streaks: PackBytes<S>,
-    tries: PackBytes<S>,
-    /// `NOWHERE` in the lanes past the last walker, which play along but are not counted.
-    vacant: PackBytes<S>,
+fn pieces(whole: Range<u64>, length: usize) -> impl Iterator<Item = Range<u64>> {
+    whole.clone().step_by(length).map(move |start| start..whole.end.min(start + length as u64))
 }
 
-impl<'a, S: Simd> Pack<'a, S> {
+struct Trail<S: Simd> {
+    /// For one vector of the pack at a time.
+    words: [Words<S>; TRAIL / 2],
+    rolls: [[Rolls<S>; VECTORS]; TRAIL],
+    /// Where each roll ended.
+    squares: [PackBytes<S>; TRAIL],
+}
+
+impl<S: Simd> Trail<S> {
     #[inline(always)]
-    fn new(simd: S, moves: &Moves, codes: &'a Codes, seed: u64, walkers: &Span) -> Self {
-        let first_walker = |vector: usize| walkers.walkers.start.wrapping_add((vector * LANES) as u32);
-        let is_vacant = |lane: usize| lane >= walkers.count() as usize;
-        let cards = each!(vector => Generators::new(simd, seed, first_walker(vector), Purpose::Cards));
+    fn new(simd: S) -> Self {
         let zero = u8x32::splat(simd, 0);
-        Self {
-            dice: each!(vector => Generators::new(simd, seed, first_walker(vector), Purpose::Dice)),
-            decks: Decks::deal(simd, codes, moves.deck_order, cards),
-            rolls: [[Rolls { pips: zero, alike: zero.simd_eq(0) }; _]; _],
-            played: codes.dice.rolls_per_word(),
-            squares: [zero; _],
-            streaks: [zero; _],
-            tries: [zero; _],
-            vacant: each!(vector => u8x32::from_fn(simd, |lane| NOWHERE * u8::from(is_vacant(vector * LANES + lane)))),
-        }
+        let rolls = [[Rolls { pips: zero, alike: zero.simd_eq(0) }; _]; _];
+        Self { words: [[u32x8::splat(simd, 0); _]; _], rolls, squares: [[zero; _]; _] }
     }
 
     #[inline(always)]
-    fn roll(&mut self, moves: &Moves, codes: &Codes) {
-        if self.played == codes.dice.rolls_per_word() {
-            for (vector, generators) in self.dice.iter_mut().enumerate() {
-                codes.dice.roll_word(generators, |place, rolls| self.rolls[place][vector] = rolls);
+    fn throw(&mut self, codes: &Codes, dice: &mut PackGenerators<S>, length: usize) {
+        let words = &mut self.words[..length.div_ceil(codes.dice.rolls_per_word())];
+        for (vector, generators) in dice.iter_mut().enumerate() {
+            generators.fill(codes.dice.per_word, words);
+            codes.dice.roll(words, |place, rolls| self.rolls[place % TRAIL][vector] = rolls);
+        }
+    }
+
+    /// The blocks that hold the `counted` rolls, with the others blanked, and the lanes past the last walker too.
+    #[inline(always)]
+    fn blocks_of(&mut self, counted: Range<usize>, walkers: usize) -> &[PackBytes<S>] {
+        let (simd, blocks) =
+            (self.squares[0][0].simd, counted.start / BLOCK * BLOCK..counted.end.next_multiple_of(BLOCK));
+        for uncounted in [blocks.start..counted.start, counted.end..blocks.end] {
+            self.squares[uncounted].fill([u8x32::splat(simd, NOWHERE); _]);
+        }
+        if walkers < PACK as usize {
+            let vacant =
+                each!(vector => u8x32::from_fn(simd, |lane| NOWHERE * u8::from(vector * LANES + lane >= walkers)));
+            for squares in &mut self.squares[counted] {
+                *squares = each!(vector => squares[vector] | vacant[vector]);
             }
-            self.played = 0;
         }
-        let landed = self.advance(moves, codes);
-        let ended = self.decks.draw(landed);
-        self.settle(moves, codes, ended);
-        self.played += 1;
+        &self.squares[blocks]
     }
+}
 
-    /// The landing's code, unless `Moves::step` says otherwise.
-    #[inline(always)]
-    fn advance(&mut self, moves: &Moves, codes: &Codes) -> PackBytes<S> {
-        let (rolls, zero) = (&self.rolls[self.played], u8x32::splat(self.squares[0].simd, 0));
-        let mut landed = codes.landings.look_up(each!(vector => self.squares[vector] + rolls[vector].pips));
-        let mut adds_to_streak = each!(vector => rolls[vector].alike);
-        if moves.jail_tries > 0 {
-            let flag = |holds: bool| zero.simd_eq(u8::from(!holds));
-            let (can_double, freeing_counts) = (flag(moves.dice.count > 1), flag(moves.freeing_double_counts));
-            landed = each!(vector => {
-                let tries = self.tries[vector];
-                self.tries[vector] = (rolls[vector].alike & can_double).select(zero, tries.saturating_sub(1));
-                adds_to_streak[vector] &= tries.simd_eq(0) | freeing_counts;
-                self.tries[vector].simd_eq(0).select(landed[vector], zero + moves.jail)
-            });
-        }
-        if let Some(limit) = moves.streak_limit {
-            landed = each!(vector => {
-                let streak = adds_to_streak[vector].select(self.streaks[vector] + 1, zero);
-                let speeding = streak.simd_eq(limit);
-                self.streaks[vector] = speeding.select(zero, streak);
-                speeding.select(zero + codes.jailed, landed[vector])
-            });
-        }
-        landed
-    }
+struct Tokens<S: Simd> {
+    squares: PackBytes<S>,
+    modes: PackBytes<S>,
+}
 
-    /// `Moves::jailed`, for the lanes that were.
+impl<S: Simd> Tokens<S> {
     #[inline(always)]
-    fn settle(&mut self, moves: &Moves, codes: &Codes, ended: PackBytes<S>) {
-        let (jailed, zero) = (each!(vector => ended[vector].simd_eq(codes.jailed)), u8x32::splat(ended[0].simd, 0));
-        self.squares = each!(vector => jailed[vector].select(zero + moves.jail, ended[vector]));
-        if moves.jail_clears_streak {
-            self.streaks = each!(vector => jailed[vector].select(zero, self.streaks[vector]));
-        }
-        if moves.jail_tries > 0 {
-            self.tries = each!(vector => jailed[vector].select(zero + moves.jail_tries, self.tries[vector]));
+    fn play(&mut self, moves: &Moves, codes: &Codes, decks: &mut impl Draws<S>, trail: &mut Trail<S>, length: usize) {
+        let jail = u8x32::splat(self.squares[0].simd, moves.jail);
+        for (rolls, ended) in trail.rolls[..length].iter().zip(&mut trail.squares) {
+            let landings = each!(vector => self.squares[vector] + rolls[vector].pips);
+            let landed = codes.landings.look_up(landings);
+            // A mask is -1 where it is true.
+            let steps = each!(vector => self.modes[vector] - rolls[vector].alike.to_vector().cast_unsigned());
+            let steps = codes.steps.look_up(steps);
+            self.modes = each!(vector => steps[vector] & !HALTS);
+            *ended = each!(vector => steps[vector].bitcast::<i8x32<S>>().simd_lt(0).select(jail, landed[vector]));
+            decks.draw(ended, &landings);
+            if let Some(mode) = codes.jailed_mode {
+                let jailed = each!(vector => ended[vector].simd_eq(codes.jailed));
+                *ended = each!(vector => jailed[vector].select(jail, ended[vector]));
+                self.modes = each!(vector => jailed[vector].select(u8x32::splat(jail.simd, mode), self.modes[vector]));
+            }
+            self.squares = *ended;
         }
     }
 }

@@ -3,11 +3,14 @@
 mod codes;
 mod counter;
 mod decks;
+mod hand;
 mod lanes;
+mod pack;
 mod scalar;
+mod table;
 
 use codes::Codes;
-pub use lanes::PACK;
+pub use pack::PACK;
 
 use super::board::Board;
 use super::moves::Moves;

@@ -1,12 +1,11 @@
 //! The general path: any board on any processor, one walker at a time.
 
+use super::hand::Hand;
 use crate::control::Control;
 use crate::error::Result;
-use crate::monopoly::board::{MAX_CARDS, MAX_DECKS};
-use crate::monopoly::moves::{Fate, Mode, Moves, Step};
-use crate::monopoly::rules::DeckOrder;
+use crate::monopoly::moves::{Mode, Moves, Step};
 use crate::monopoly::tally::{Span, Tally};
-use crate::random::{Generator, Purpose, Roller};
+use crate::random::Roller;
 
 /// Rolls between looks at whether to stop.
 const STRETCH: u64 = 1 << 20;
@@ -24,26 +23,15 @@ pub fn walk(moves: &Moves, seed: u64, span: &Span, control: &Control) -> Result<
 
 struct Walker {
     dice: Roller,
-    cards: Generator,
-    decks: [[u8; MAX_CARDS]; MAX_DECKS],
-    tops: [usize; MAX_DECKS],
+    hand: Hand,
     square: u8,
     mode: Mode,
 }
 
 impl Walker {
     fn new(moves: &Moves, seed: u64, index: u32) -> Self {
-        let mut cards = Generator::new(seed, index, Purpose::Cards);
-        let mut decks = [std::array::from_fn(|card| card as u8); MAX_DECKS];
-        let mut tops = [0; MAX_DECKS];
-        for (deck, &size) in moves.deck_sizes.iter().enumerate() {
-            match moves.deck_order {
-                DeckOrder::Shuffled => cards.shuffle(&mut decks[deck][..size]),
-                DeckOrder::Fixed => tops[deck] = cards.below(size),
-                DeckOrder::Random => {}
-            }
-        }
-        Self { dice: Roller::new(moves.dice, seed, index), cards, decks, tops, square: 0, mode: Mode::default() }
+        let (dice, hand) = (Roller::new(moves.dice, seed, index), Hand::deal(moves, seed, index));
+        Self { dice, hand, square: 0, mode: Mode::default() }
     }
 
     fn play(&mut self, moves: &Moves, mut rolls: u64, counts: &mut [u64], control: &Control) -> Result<()> {
@@ -66,26 +54,10 @@ impl Walker {
             Step::ToJail(mode) => return (moves.jail, mode),
             Step::Forward(mode) => mode,
         };
-        let mut fate = moves.landings[usize::from(self.square) + (roll.total - moves.dice.count) as usize];
-        loop {
-            match fate {
-                Fate::Rest(square) => return (square, mode),
-                Fate::Jailed => return (moves.jail, moves.jailed(mode)),
-                Fate::Draw(number) => {
-                    let draw = &moves.draws[usize::from(number)];
-                    fate = draw.fates[self.draw(draw.deck, draw.fates.len(), moves.deck_order)];
-                }
-            }
+        let landing = usize::from(self.square) + (roll.total - moves.dice.count) as usize;
+        match self.hand.resting_square(moves, moves.landings[landing]) {
+            Some(square) => (square, mode),
+            None => (moves.jail, moves.jailed(mode)),
         }
-    }
-
-    #[inline(always)]
-    fn draw(&mut self, deck: usize, size: usize, order: DeckOrder) -> usize {
-        if order == DeckOrder::Random {
-            return self.cards.below(size);
-        }
-        let top = self.tops[deck];
-        self.tops[deck] = if top + 1 == size { 0 } else { top + 1 };
-        self.decks[deck][top].into()
     }
 }

@@ -92,7 +92,7 @@ impl<'a> Table<'a> {
     }
 
     fn result(&self, fate: Fate, mode: Mode) -> u32 {
-        let mode_number = self.modes.iter().take_while(|&&other| other != mode).count();
+        let mode_number = self.moves.mode_number(mode);
         match fate {
             Fate::Rest(square) => (mode_number * self.landings()) as u32 + u32::from(square),
             Fate::Jailed => self.result(Fate::Rest(self.moves.jail), self.moves.jailed(mode)),

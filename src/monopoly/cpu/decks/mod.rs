@@ -1,0 +1,41 @@
+//! The decks of a pack of walkers, in the three ways that they can be drawn from.
+
+mod cycled;
+mod one_by_one;
+mod random;
+
+use cycled::Cycled;
+use fearless_simd::Simd;
+use one_by_one::OneByOne;
+use random::Random;
+
+use super::codes::Codes;
+use super::pack::{PackBytes, generators};
+use crate::monopoly::moves::Moves;
+use crate::monopoly::rules::DeckOrder;
+use crate::random::Purpose;
+
+pub trait Draws<S: Simd> {
+    /// Draws cards until no lane's code asks for one. The codes are those of `landings`.
+    fn draw(&mut self, codes: &mut PackBytes<S>, landings: &PackBytes<S>);
+}
+
+pub enum Decks<'a, S: Simd> {
+    Cycled(Cycled<'a, S>),
+    Random(Box<Random<'a, S>>),
+    OneByOne(OneByOne<'a>),
+}
+
+impl<'a, S: Simd> Decks<'a, S> {
+    #[inline(always)]
+    pub fn deal(simd: S, moves: &'a Moves, codes: &'a Codes, seed: u64, first_walker: u32) -> Self {
+        let Some(decks) = &codes.decks else {
+            return Self::OneByOne(OneByOne::deal(moves, codes, seed, first_walker));
+        };
+        let generators = generators(simd, seed, first_walker, Purpose::Cards);
+        match moves.deck_order {
+            DeckOrder::Random => Self::Random(Box::new(Random::new(simd, decks, generators))),
+            order => Self::Cycled(Cycled::deal(simd, decks, order, generators)),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Independent draws, from decks that are all of one size.
+//!
+//! Random numbers cost the same whether one lane needs one or all do, and in any roll few do. But with one size, a
+//! lane's cards do not depend on which decks it draws them from. So each picks a few ahead, whenever any runs out.
+
+use fearless_simd::{mask8x32, prelude::*, u8x32};
+
+use super::Draws;
+use crate::monopoly::cpu::codes::DeckCodes;
+use crate::monopoly::cpu::pack::{PackBytes, PackGenerators, VECTORS, each};
+use crate::random::lanes::Generators;
+
+const AHEAD: usize = 4;
+
+pub struct Random<'a, S: Simd> {
+    /// From the lowest codes up.
+    decks: Vec<&'a DeckCodes>,
+    queues: [Queue<S>; VECTORS],
+}
+
+struct Queue<S: Simd> {
+    generators: Generators<S>,
+    /// The next card first.
+    cards: [u8x32<S>; AHEAD],
+    lengths: u8x32<S>,
+}
+
+impl<'a, S: Simd> Random<'a, S> {
+    #[inline(always)]
+    pub fn new(simd: S, decks: &'a [DeckCodes], generators: PackGenerators<S>) -> Self {
+        let mut decks: Vec<&DeckCodes> = decks.iter().filter(|deck| deck.is_used).collect();
+        decks.sort_by_key(|deck| deck.floor);
+        let zero = u8x32::splat(simd, 0);
+        Self { decks, queues: generators.map(|generators| Queue { generators, cards: [zero; _], lengths: zero }) }
+    }
+}
+
+impl<S: Simd> Draws<S> for Random<'_, S> {
+    #[inline(always)]
+    fn draw(&mut self, codes: &mut PackBytes<S>, _: &PackBytes<S>) {
+        let Some(&&DeckCodes { floor, size, .. }) = self.decks.first() else { return };
+        while codes[0].max(codes[1]).max(codes[2].max(codes[3])).simd_gt(floor).any_true() {
+            let owed = *codes;
+            let cards = each!(vector => self.queues[vector].take(owed[vector].simd_gt(floor), size));
+            for deck in &self.decks {
+                let kinds = deck.kind_table.look_up(cards);
+                let rows = each!(vector => owed[vector].saturating_sub(deck.floor));
+                let fates = deck.fates.look_up(each!(vector => rows[vector] + kinds[vector]));
+                *codes = each!(vector => rows[vector].simd_eq(0).select(codes[vector], fates[vector]));
+            }
+        }
+    }
+}
+
+impl<S: Simd> Queue<S> {
+    /// The next card of each lane that `draws`.
+    #[inline(always)]
+    fn take(&mut self, draws: mask8x32<S>, size: u8) -> u8x32<S> {
+        if (draws & self.lengths.simd_eq(0)).any_true() {
+            let has_room = !self.lengths.simd_eq(AHEAD as u8).to_vector().cast_unsigned();
+            let picked = self.generators.below(has_room & size);
+            for (place, card) in (0..).zip(&mut self.cards) {
+                *card = self.lengths.simd_eq(place).select(picked, *card);
+            }
+            // A mask is -1 where it is true.
+            self.lengths -= has_room;
+        }
+        let next = self.cards[0];
+        for place in 1..AHEAD {
+            self.cards[place - 1] = draws.select(self.cards[place], self.cards[place - 1]);
+        }
+        self.lengths += draws.to_vector().cast_unsigned();
+        next
+    }
+}

@@ -1,0 +1,117 @@
+//! Turning the words of 32 walkers into their rolls.
+
+use fearless_simd::{i8x16, i8x32, mask8x32, prelude::*, u8x16, u8x32, u16x16};
+
+use super::Words;
+use super::limbs::{Limbs, multiply_high};
+use crate::random::{Dice, Uniform};
+
+/// A roll in each lane.
+#[derive(Clone, Copy)]
+pub struct Rolls<S: Simd> {
+    /// The total less the number of dice.
+    pub pips: u8x32<S>,
+    /// Whether all the faces are equal, which one die's always are.
+    pub alike: mask8x32<S>,
+}
+
+/// Dice, with what turning words into rolls needs worked out ahead.
+#[derive(Clone, Copy)]
+pub struct DiceLanes {
+    dice: Dice,
+    pub per_word: Uniform,
+    rolls_per_half: usize,
+    outcomes_per_half: u16,
+    /// The pips of the first 16 outcomes, and -1 where their faces are alike.
+    pips: [u8; 16],
+    alike: [i8; 16],
+}
+
+impl DiceLanes {
+    /// `None` unless half a word's rolls fit 16-bit arithmetic.
+    pub fn new(dice: Dice) -> Option<Self> {
+        let rolls_per_half = dice.rolls_per_word() / 2;
+        let roll = |outcome: usize| dice.roll_numbered(outcome as u32);
+        (rolls_per_half > 0).then(|| Self {
+            dice,
+            per_word: dice.per_word(),
+            rolls_per_half: rolls_per_half as usize,
+            outcomes_per_half: dice.outcomes().pow(rolls_per_half) as u16,
+            pips: std::array::from_fn(|outcome| (roll(outcome).total - dice.count) as u8),
+            alike: std::array::from_fn(|outcome| -i8::from(roll(outcome).double || dice.count == 1)),
+        })
+    }
+
+    pub fn rolls_per_word(&self) -> usize {
+        2 * self.rolls_per_half
+    }
+
+    /// Hands `keep` each roll of `words`, with its place among them all.
+    #[inline(always)]
+    pub fn roll<S: Simd>(&self, words: &[Words<S>], mut keep: impl FnMut(usize, Rolls<S>)) {
+        let words = words.iter().copied().enumerate();
+        // The usual dice get a copy of their own, with its loops unrolled.
+        match (self.dice.count, self.rolls_per_half) {
+            (_, 4) => {
+                for (index, words) in words {
+                    self.split_hexadecimal(words, |place, rolls| keep(8 * index + place, rolls));
+                }
+            }
+            (2, 2) => {
+                for (index, words) in words {
+                    self.split(words, 2, 2, |place, rolls| keep(4 * index + place, rolls));
+                }
+            }
+            (dice, per_half) => {
+                for (index, words) in words {
+                    self.split(words, dice, per_half, |place, rolls| keep(2 * per_half * index + place, rolls));
+                }
+            }
+        }
+    }
+
+    /// Each hexadecimal digit is a roll, which a shuffle looks up.
+    #[inline(always)]
+    fn split_hexadecimal<S: Simd>(&self, words: Words<S>, mut keep: impl FnMut(usize, Rolls<S>)) {
+        let simd = words[0].simd;
+        let pips = u8x32::block_splat(u8x16::load_array(simd, self.pips));
+        let alike = i8x32::block_splat(i8x16::load_array(simd, self.alike));
+        let (even, odd) = (Limbs::new(words[0], words[2]), Limbs::new(words[1], words[3]));
+        for (half, (even, odd)) in [(even.high, odd.high), (even.low, odd.low)].into_iter().enumerate() {
+            let (first, second) = ((even >> 8) | (odd & 0xff00), (even & 0xff) | (odd << 8));
+            for (roll, digits) in [first >> 4, first, second >> 4, second].into_iter().enumerate() {
+                let digits = digits.bitcast::<u8x32<S>>() & 0x0f;
+                let alike = mask8x32::from_vector(alike.swizzle_dyn_within_blocks(digits));
+                keep(4 * half + roll, Rolls { pips: pips.swizzle_dyn_within_blocks(digits), alike });
+            }
+        }
+    }
+
+    /// `Dice::take_roll` in 16-bit lanes.
+    #[inline(always)]
+    fn split<S: Simd>(&self, words: Words<S>, dice: u32, rolls_per_half: usize, mut keep: impl FnMut(usize, Rolls<S>)) {
+        let simd = words[0].simd;
+        let (sides, outcomes) =
+            (u16x16::splat(simd, self.dice.sides as u16), u16x16::splat(simd, self.outcomes_per_half));
+        let (mut even, mut odd) = (Limbs::new(words[0], words[2]), Limbs::new(words[1], words[3]));
+        for half in 0..2 {
+            let mut fractions = [even.take_digits(outcomes), odd.take_digits(outcomes)];
+            for roll in 0..rolls_per_half {
+                let first = take_face(&mut fractions, sides);
+                let mut rolls = Rolls { pips: first, alike: first.simd_eq(first) };
+                for _ in 1..dice {
+                    let face = take_face(&mut fractions, sides);
+                    rolls = Rolls { pips: rolls.pips + face, alike: rolls.alike & face.simd_eq(first) };
+                }
+                keep(half * rolls_per_half + roll, rolls);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn take_face<S: Simd>([even, odd]: &mut [u16x16<S>; 2], sides: u16x16<S>) -> u8x32<S> {
+    let faces = multiply_high(*even, sides) | (multiply_high(*odd, sides) << 8);
+    (*even, *odd) = (*even * sides, *odd * sides);
+    faces.bitcast()
+}

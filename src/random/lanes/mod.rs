@@ -1,0 +1,125 @@
+//! The stream for 32 walkers at once, each with its results in one byte of a vector.
+//!
+//! Their words fill four vectors. Byte `4 * i + q` belongs to word `i` of vector `q`, so that going between words and
+//! bytes takes only shifts: moving data across a vector costs several times as much.
+
+mod dice;
+mod limbs;
+
+pub use dice::{DiceLanes, Rolls};
+use fearless_simd::{prelude::*, u8x32, u16x16, u32x8};
+use limbs::{Limbs, multiply_high};
+
+use super::{Generator, Purpose, Uniform, multiply_wide};
+
+pub const LANES: usize = 32;
+
+pub type Words<S> = [u32x8<S>; 4];
+/// The four words of state of eight generators.
+type State<S> = [u32x8<S>; 4];
+
+/// xoshiro128++ in each lane.
+#[derive(Clone, Copy)]
+pub struct Generators<S: Simd> {
+    states: [State<S>; 4],
+}
+
+impl<S: Simd> Generators<S> {
+    /// Lane `i` is walker `first_walker + i`.
+    #[inline(always)]
+    pub fn new(simd: S, seed: u64, first_walker: u32, purpose: Purpose) -> Self {
+        // A plain loop over plain arrays, which the compiler vectorises.
+        let [mut a, mut b, mut c, mut d] = [[0; LANES]; 4];
+        for place in 0..LANES {
+            let walker = first_walker.wrapping_add((place % 8 * 4 + place / 8) as u32);
+            [a[place], b[place], c[place], d[place]] = Generator::new(seed, walker, purpose).0;
+        }
+        let mut states = [[u32x8::splat(simd, 0); 4]; 4];
+        for (vector, state) in states.iter_mut().enumerate() {
+            for (word, lanes) in state.iter_mut().zip([&a, &b, &c, &d]) {
+                *word = u32x8::from_slice(simd, &lanes[8 * vector..][..8]);
+            }
+        }
+        Self { states }
+    }
+
+    /// Fills `words` with each lane's next accepted words. Making many at once keeps the state in registers.
+    #[inline(always)]
+    pub fn fill(&mut self, uniform: Uniform, words: &mut [Words<S>]) {
+        for (vector, stored) in self.states.iter_mut().enumerate() {
+            let (mut state, mut least) = (*stored, u32x8::splat(stored[0].simd, u32::MAX));
+            for words in words.iter_mut() {
+                (words[vector], state) = step(state);
+            }
+            for words in words.iter().filter(|_| uniform.surplus > 0) {
+                least = least.min(words[vector] * uniform.outcomes);
+            }
+            let start = std::mem::replace(stored, state);
+            let rejecting = least.simd_lt(uniform.surplus);
+            if rejecting.any_true() {
+                for lane in (0..8).filter(|lane| rejecting.to_bitmask() >> lane & 1 == 1) {
+                    let mut generator = generator_in(&start, lane);
+                    words.iter_mut().for_each(|words| words[vector][lane] = generator.accepted_word(uniform));
+                    put_generator(stored, lane, generator);
+                }
+            }
+        }
+    }
+
+    /// In each lane, a number below its bound. Lanes whose bound is 0 get 0, and their generators stand still.
+    #[inline(always)]
+    pub fn below(&mut self, bounds: u8x32<S>) -> u8x32<S> {
+        let packed: u32x8<S> = bounds.bitcast();
+        let mut words = self.states[0];
+        for (vector, (word, state)) in words.iter_mut().zip(&mut self.states).enumerate() {
+            let (idle, stepped);
+            (idle, (*word, stepped)) = ((packed & (0xff << (8 * vector))).simd_eq(0), step(*state));
+            for (old, new) in state.iter_mut().zip(stepped) {
+                *old = idle.select(*old, new);
+            }
+        }
+
+        // A word's high half settles its outcome, unless the product is within one bound of a whole number. Then the
+        // low half may carry into it, or the word may be rejected.
+        let wide: u16x16<S> = bounds.bitcast();
+        let (even, odd) = (Limbs::new(words[0], words[2]).high, Limbs::new(words[1], words[3]).high);
+        let (even_bounds, odd_bounds) = (wide & 0xff, wide >> 8);
+        let doubt = even_bounds.saturating_sub(even * even_bounds + even_bounds - 1)
+            | odd_bounds.saturating_sub(odd * odd_bounds + odd_bounds - 1);
+        if !doubt.simd_eq(0).all_true() {
+            return u8x32::load_array(bounds.simd, self.below_one_by_one(words, bounds.to_array()));
+        }
+        (multiply_high(even, even_bounds) | (multiply_high(odd, odd_bounds) << 8)).bitcast()
+    }
+
+    /// `Generator::below` in each lane, whose first word has already been taken.
+    #[cold]
+    #[inline(never)]
+    fn below_one_by_one(&mut self, words: Words<S>, bounds: [u8; LANES]) -> [u8; LANES] {
+        std::array::from_fn(|lane| {
+            let (uniform, state) = (Uniform::new(bounds[lane].max(1).into()), &mut self.states[lane % 4]);
+            let mut word = words[lane % 4][lane / 4];
+            if !uniform.accepts(word) {
+                let mut generator = generator_in(state, lane / 4);
+                word = generator.accepted_word(uniform);
+                put_generator(state, lane / 4, generator);
+            }
+            multiply_wide(word, uniform.outcomes).0 as u8
+        })
+    }
+}
+
+fn generator_in<S: Simd>(state: &State<S>, lane: usize) -> Generator {
+    Generator(state.map(|part| part[lane]))
+}
+
+fn put_generator<S: Simd>(state: &mut State<S>, lane: usize, generator: Generator) {
+    state.iter_mut().zip(generator.0).for_each(|(part, value)| part[lane] = value);
+}
+
+/// `Generator::next_word`: the word, and the next state.
+#[inline(always)]
+fn step<S: Simd>([a, b, c, d]: State<S>) -> (u32x8<S>, State<S>) {
+    let (sum, bd, ac) = (a + d, b ^ d, a ^ c);
+    (((sum << 7) | (sum >> 25)) + a, [a ^ bd, b ^ ac, ac ^ (b << 9), (bd << 11) | (bd >> 21)])
+}
