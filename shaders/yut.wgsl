@@ -34,6 +34,7 @@ struct Outcome {
     line: u32,
     games: u32,
     best_games: u32,
+    // The work that it took, from which benches/gpu_load.rs tells how busy lanes would be.
     steps: u32,
 }
 
@@ -116,7 +117,7 @@ fn exhausted() -> bool {
     return s.piece >= min(s.started + 1u, PIECES);
 }
 
-fn step() {
+fn take_step() {
     let back = exhausted();
     let piece = select(s.piece, s.line & 7u, back);
     let depth = s.depth - u32(back);
@@ -168,8 +169,8 @@ fn begin(subtree: u32) {
 @compute @workgroup_size(64)
 fn search(@builtin(global_invocation_id) thread: vec3<u32>) {
     s = searches[thread.x];
-    var round = 0u;
-    for (; round < dispatch.rounds; round++) {
+    var rounds = 0u;
+    for (; rounds < dispatch.rounds; rounds++) {
         if s.subtree_plus_one == 0u {
             let subtree = atomicAdd(&results.taken, 1u);
             if subtree >= dispatch.subtrees {
@@ -179,7 +180,7 @@ fn search(@builtin(global_invocation_id) thread: vec3<u32>) {
         }
         // The queue is left out of this loop, or a wave would stop for memory on nearly every step.
         for (var steps = 0u; steps < STEPS_PER_ROUND && (s.depth > 0u || !exhausted()); steps++) {
-            step();
+            take_step();
         }
         if s.depth == 0u && exhausted() {
             results.outcomes[s.subtree_plus_one - 1u] = s.outcome;
@@ -188,5 +189,5 @@ fn search(@builtin(global_invocation_id) thread: vec3<u32>) {
         }
     }
     searches[thread.x] = s;
-    atomicAdd(&results.rounds, round);
+    atomicAdd(&results.rounds, rounds);
 }

@@ -152,7 +152,8 @@ struct Puzzles {
 
 impl Puzzles {
     fn new(engine: &Engine, detail: Detail) -> Result<Self> {
-        let solver = Solver::new(&Engine { check: Check::Off, ..engine.clone() }, YutRules::default(), detail)?;
+        let mut solver = Solver::new(&Engine { check: Check::Off, ..engine.clone() }, YutRules::default(), detail)?;
+        solver.build_table();
         Ok(Self { solver, puzzles: vec![vec![1]] })
     }
 }

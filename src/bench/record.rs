@@ -48,7 +48,7 @@ pub struct Measurement {
     pub ratio_to_cpu: Option<f64>,
     /// Opening the device.
     pub startup_seconds: f64,
-    /// Compiling the board and the shader.
+    /// Compiling the board and the shader, or building yut's table.
     pub compile_seconds: f64,
     /// Of one repeat, on average.
     pub wall_seconds: f64,
@@ -118,6 +118,8 @@ pub struct BenchComparison {
     pub fail_below: Option<f64>,
     pub passed: bool,
     pub results: Vec<RateChange>,
+    /// The new record's.
+    pub failures: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -125,6 +127,8 @@ pub struct RateChange {
     pub workload: String,
     #[serde(flatten)]
     pub engine: EngineInfo,
+    /// The old result's engine, if it was not the same.
+    pub old_engine: Option<EngineInfo>,
     pub unit: String,
     pub old: Option<f64>,
     pub new: Option<f64>,
@@ -134,24 +138,23 @@ pub struct RateChange {
 
 impl BenchComparison {
     pub fn new(old: &BenchRecord, new: &BenchRecord, fail_below: Option<f64>) -> Result<Self> {
-        let change = |result: &Measurement, old: Option<f64>, new: Option<f64>| {
+        let change = |result: &Measurement, old: Option<&Measurement>, new: Option<f64>| {
+            let old_engine = old.map(|old| old.engine.clone()).filter(|engine| *engine != result.engine);
+            let old = old.map(|old| old.median);
             let ratio = old.zip(new).map(|(old, new)| new / old);
             let too_slow = ratio.zip(fail_below).is_some_and(|(ratio, floor)| ratio < floor);
             let Measurement { workload, engine, unit, .. } = result.clone();
-            RateChange { workload, engine, unit, old, new, ratio, too_slow }
+            RateChange { workload, engine, old_engine, unit, old, new, ratio, too_slow }
         };
-        let current = new
-            .results
-            .iter()
-            .map(|result| change(result, old.counterpart(result).map(|old| old.median), Some(result.median)));
+        let current = new.results.iter().map(|result| change(result, old.counterpart(result), Some(result.median)));
         let gone = old.results.iter().filter(|result| new.counterpart(result).is_none());
-        let results: Vec<RateChange> =
-            current.chain(gone.map(|result| change(result, Some(result.median), None))).collect();
-        if results.iter().all(|result| result.ratio.is_none()) {
+        let results: Vec<RateChange> = current.chain(gone.map(|result| change(result, Some(result), None))).collect();
+        let failures = new.failures.clone();
+        if failures.is_empty() && results.iter().all(|result| result.ratio.is_none()) {
             refuse!("the two records have no workload and engine in common");
         }
-        let passed = results.iter().all(|result| !result.too_slow);
-        Ok(Self { header: Header::new("bench-compare"), fail_below, passed, results })
+        let passed = failures.is_empty() && results.iter().all(|result| !result.too_slow);
+        Ok(Self { header: Header::new("bench-compare"), fail_below, passed, results, failures })
     }
 }
 

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use super::Status;
 use super::console::{self, Console};
 use super::engines::{EngineSetArgs, Family, FaultArg, with_repeat};
-use super::output::{Format, OutputArgs};
+use super::output::{Destination, Format, OutputArgs};
 use crate::bench::{BenchRecord, Measurement, Workload, measure};
 use crate::control::Control;
 use crate::error::Error;
@@ -58,10 +58,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let workloads = if args.workload.is_empty() { Workload::value_variants() } else { &args.workload };
     let mut engines =
         args.engines.start(&[Family::Reference, Family::Cpu, Family::Gpu], &[cpu.path()], args.console)?;
-    engines
-        .iter_mut()
-        .filter_map(|(engine, _)| engine.as_mut().ok())
-        .try_for_each(|engine| args.fault.apply(engine))?;
+    args.fault.apply_to_all(&mut engines)?;
 
     let (mut results, mut failures, progress) = (Vec::new(), Vec::new(), Control::default());
     args.console.with_progress(
@@ -87,7 +84,10 @@ pub fn run(args: &Args) -> Result<Status> {
     );
 
     let status = failures.iter().fold(Status::Done, |status, failure| status.and(failure.into()));
-    failures.iter().for_each(|failure| console::say(&format!("error: {failure}")));
+    // Text on standard output shows them itself.
+    if !matches!((&destination, args.output.format()), (Destination::Stdout, BenchFormat::Text)) {
+        failures.iter().for_each(|failure| console::say(&format!("error: {failure}")));
+    }
     let record = BenchRecord::new(&cpu, results, failures.iter().map(Error::to_string).collect());
     destination.write(&match args.output.format() {
         BenchFormat::Text => Format::Text.render(&record)?,

@@ -15,6 +15,11 @@ use crate::monopoly::lint;
 use crate::report::{Cell, Report, Table};
 use crate::text::plural;
 
+pub const EXAMPLES: &str = "\
+Examples:
+  dicewalk board show us > mine.toml
+  dicewalk board check mine.toml";
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the built-in boards

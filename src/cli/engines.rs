@@ -36,6 +36,15 @@ impl FaultArg {
         }
         Ok(())
     }
+
+    /// Of several engines, only the GPUs have a device to destroy.
+    pub fn apply_to_all(&self, started: &mut [Started]) -> Result<()> {
+        let mut engines: Vec<&mut Engine> = started.iter_mut().filter_map(|(engine, _)| engine.as_mut().ok()).collect();
+        if self.inject_fault == Some(Fault::Device) && engines.iter().any(|engine| engine.gpu().is_some()) {
+            engines.retain(|engine| engine.gpu().is_some());
+        }
+        engines.into_iter().try_for_each(|engine| self.apply(engine))
+    }
 }
 
 /// For commands that run on one engine.

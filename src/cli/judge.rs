@@ -19,7 +19,7 @@ use crate::report::{Cell, Report, Table};
 use crate::text::{join, parse_count, parse_duration, plural, shortened};
 use crate::yut::puzzle::{YutAnswer, YutRules, score_text};
 use crate::yut::reference::replay;
-use crate::yut::trials::{TELLING, random_puzzles};
+use crate::yut::trials::{FINISHED_PASSES, TELLING, random_puzzles};
 use crate::{Options, yut_answer};
 
 const EXAMPLES: &str = "\
@@ -96,10 +96,9 @@ fn try_puzzle(args: &Args, rolls: Vec<u8>, mistake: Option<&str>, control: &Cont
     let YutAnswer { best: expected, line, .. } = yut_answer(&rolls, rules, &Options::default())?;
     let Finished { status, stdout, stderr } =
         subprocess::run(&args.command, &(join(&rolls, " ") + "\n"), args.timeout, control).map_err(|cause| {
-            Error::Input(format!(
-                "cannot run `{}`: {cause}; no shell is involved, so give each word apart",
-                args.command[0].display()
-            ))
+            let program = args.command[0].to_string_lossy();
+            let advice = if program.contains(' ') { "; no shell is involved, so give each word apart" } else { "" };
+            Error::Input(format!("cannot run `{program}`: {cause}{advice}"))
         })?;
     control.advance(1)?;
 
@@ -112,7 +111,7 @@ fn try_puzzle(args: &Args, rolls: Vec<u8>, mistake: Option<&str>, control: &Cont
             ("crash", Some(format!("It ended with {status}{}", last_words.unwrap_or_default())))
         }
         (_, Err(_)) => {
-            ("nonsense", Some("Its output is not a number: it should print the score and nothing else.".into()))
+            ("nonsense", Some("Its output is not a whole number: it should print the score and nothing else.".into()))
         }
         (_, Ok(answer)) if Some(answer) == expected.map(i64::from) => return Ok(None),
         (_, Ok(answer)) => ("wrong answer", explain(&rolls, rules, answer, mistake)?),
@@ -122,17 +121,18 @@ fn try_puzzle(args: &Args, rolls: Vec<u8>, mistake: Option<&str>, control: &Cont
 }
 
 fn explain(rolls: &[u8], rules: YutRules, answer: i64, mistake: Option<&str>) -> Result<Option<String>> {
-    let passing = yut_answer(rolls, YutRules { finished_may_pass: true, ..rules }, &Options::default())?;
-    Ok(if rules.finished_may_pass {
-        let strict = yut_answer(rolls, YutRules::default(), &Options::default())?;
-        (strict.best.map(i64::from) == Some(answer)).then(|| "This answer is right without --finished-may-pass.".into())
-    } else if passing.best.map(i64::from) == Some(answer) {
-        Some(
+    let other_rule = YutRules { finished_may_pass: !rules.finished_may_pass, ..rules };
+    let by_other_rule = yut_answer(rolls, other_rule, &Options::default())?.best.map(i64::from) == Some(answer);
+    Ok(match (by_other_rule, rules.finished_may_pass) {
+        (true, true) => Some("This answer is right without --finished-may-pass.".into()),
+        (true, false) => Some(
             "--finished-may-pass explains this answer: it is what comes of letting a finished piece use up a roll."
                 .into(),
-        )
-    } else {
-        mistake.map(|mistake| format!("One mistake that this input exposes: {mistake}."))
+        ),
+        // The mistake of letting finished pieces pass has just been ruled out.
+        (false, false) => (mistake.filter(|&mistake| mistake != FINISHED_PASSES))
+            .map(|mistake| format!("One mistake that this input exposes: {mistake}.")),
+        (false, true) => None,
     })
 }
 

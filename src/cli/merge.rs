@@ -6,10 +6,12 @@ use anyhow::Result;
 
 use super::Status;
 use super::console::Console;
+use super::extras::ExtraArgs;
 use super::output::{self, OutputArgs};
 use crate::engine::Check;
+use crate::error::refuse;
+use crate::monopoly::board::Board;
 use crate::monopoly::stored::merge;
-use crate::report::monopoly::OddsReport;
 
 const EXAMPLES: &str = "\
 Example:
@@ -23,6 +25,11 @@ pub struct Args {
     /// The JSON of every shard, in any order
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// The board that they ran on, for --svg and --rents
+    #[arg(long, value_name = "NAME|FILE")]
+    board: Option<PathBuf>,
+    #[command(flatten)]
+    extras: ExtraArgs,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -30,12 +37,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let inputs: Vec<&Path> = args.files.iter().map(PathBuf::as_path).collect();
-    output::keep_apart(&inputs, &[args.output.output.as_deref()])?;
-    let odds = merge(&args.files)?;
+    let inputs: Vec<&Path> = args.files.iter().chain(&args.board).map(PathBuf::as_path).collect();
+    output::keep_apart(&inputs, &[&args.output.output, &args.extras.svg].map(Option::as_deref))?;
+    let board = args.board.as_ref().map(Board::load).transpose()?;
+    let (output, odds) = (args.extras.open(&args.output, board.as_ref())?, merge(&args.files)?);
+    let is_theirs =
+        |board: &Board| board.fingerprint() == odds.board.fingerprint && board.squares.len() == odds.squares.len();
+    if !board.as_ref().is_none_or(is_theirs) {
+        refuse!("--board has other squares or cards than the board that these shards ran on");
+    }
     if odds.check.mode == Check::Off {
         args.console.warn("some shard ran with --check off");
     }
-    args.output.emit(&OddsReport { odds, rents: None })?;
-    Ok(Status::Done)
+    output.write(odds).map(|()| Status::Done)
 }

@@ -6,8 +6,10 @@ mod compare;
 mod console;
 mod devices;
 mod engines;
+mod extras;
 mod judge;
 mod manual;
+mod memory;
 mod merge;
 mod monopoly;
 mod output;
@@ -50,7 +52,7 @@ enum Command {
     /// Find an input that breaks your own yut solution
     Judge(judge::Args),
     /// List, show and check boards
-    #[command(subcommand)]
+    #[command(subcommand, after_help = board::EXAMPLES)]
     Board(board::Command),
     /// Compare two Monopoly results, or two benchmark records
     Compare(compare::Args),
@@ -103,6 +105,7 @@ impl From<&Error> for Status {
 }
 
 pub fn run_command_line() -> ExitCode {
+    memory::fit_address_limit();
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if !crate::gpu::catching_panics() {

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::Status;
 use super::console::Console;
 use super::engines::{EngineArgs, Fault, with_repeat};
+use super::extras::ExtraArgs;
 use super::output::{self, Destination, OutputArgs};
 use super::signals::stop_on_signal;
 use crate::control::Control;
@@ -16,13 +17,10 @@ use crate::error::{Error, refuse};
 use crate::monopoly::board::Board;
 use crate::monopoly::exact_odds;
 use crate::monopoly::job::{Job, Sampling, Shard};
-use crate::monopoly::odds::{NEVER_SETTLES, Odds};
-use crate::monopoly::rents::rents;
+use crate::monopoly::odds::Odds;
 use crate::monopoly::rules::DeckOrder;
 use crate::monopoly::run::{Simulation, repays_gpu};
 use crate::monopoly::stored::Checkpoint;
-use crate::report::board_svg;
-use crate::report::monopoly::OddsReport;
 use crate::text::{name_of, parse_count, plural};
 
 const SAVE_EVERY: Duration = Duration::from_secs(2);
@@ -65,7 +63,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = parse_count)]
     first: Option<u64>,
     /// Run until every 95% interval is within ±PP percentage points
-    #[arg(long, value_name = "PP", value_parser = |text: &str| text.trim_end_matches('%').parse::<f64>())]
+    #[arg(long, value_name = "PP", value_parser = parse_points)]
     precision: Option<f64>,
     /// Run only share I of N of the walkers, for `dicewalk merge`
     #[arg(long, value_name = "I/N")]
@@ -73,12 +71,8 @@ pub struct Args {
     /// Save progress here every few seconds, and resume from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
-    /// Draw the board, shaded by probability
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    /// Show each property's expected rent and the rolls to pay back its cost
-    #[arg(long)]
-    rents: bool,
+    #[command(flatten)]
+    extras: ExtraArgs,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -87,14 +81,15 @@ pub struct Args {
     engine: EngineArgs,
 }
 
+fn parse_points(text: &str) -> Result<f64, &'static str> {
+    text.trim_end_matches('%').parse().map_err(|_| "expected percentage points with a decimal point, such as 0.01")
+}
+
 pub fn run(args: &Args) -> Result<Status> {
     let (board, options) = (args.board()?, args.engine.options()?);
-    if args.rents && board.squares.iter().all(|square| square.rents.is_empty()) {
-        refuse!("--rents needs a board whose squares have `rents`, such as --board us");
-    }
-    output::keep_apart(&[&args.board], &[&args.output.output, &args.svg, &args.checkpoint].map(Option::as_deref))?;
-    let destination = args.output.destination()?;
-    let drawing = args.svg.as_deref().map(Destination::at).transpose()?;
+    let outputs = [&args.output.output, &args.extras.svg, &args.checkpoint].map(Option::as_deref);
+    output::keep_apart(&[&args.board], &outputs)?;
+    let output = args.extras.open(&args.output, Some(&board))?;
 
     let odds = if options.backend == Backend::Exact {
         solve(args, &board, &options)?
@@ -102,11 +97,7 @@ pub fn run(args: &Args) -> Result<Status> {
         simulate(args, &board, &options)?
     };
     let status = if odds.run.complete { Status::Done } else { Status::Interrupted };
-    // Neither failure may cost the user the other result.
-    let drawn = drawing.map_or(Ok(()), |drawing| drawing.write(board_svg::draw(&board, &odds).as_bytes()));
-    let report = OddsReport { rents: args.rents.then(|| rents(&board, &odds)), odds };
-    let written = destination.write(&args.output.format().render(&report)?);
-    drawn.and(written).map(|()| status)
+    output.write(odds).map(|()| status)
 }
 
 impl Args {
@@ -175,9 +166,7 @@ fn simulate(args: &Args, board: &Board, options: &Options) -> Result<Odds> {
         refuse!("--precision needs every walker's counts to know when to stop, so it cannot go with --shard");
     }
     let job = Job { shard: args.shard, ..Job::new(board.clone(), &args.sampling())? };
-    if job.never_settles {
-        args.console.warn(NEVER_SETTLES);
-    }
+    job.warnings.iter().for_each(|warning| args.console.warn(warning));
     let checkpoint = args.checkpoint.as_deref().map(Destination::at).transpose()?;
     let earlier = match &checkpoint {
         None => None,

@@ -121,6 +121,16 @@ impl Destination {
         Ok(destination)
     }
 
+    /// Where a drawing goes, if one is wanted as well.
+    pub fn beside(&self, drawing: Option<&Path>) -> Result<Option<Self>> {
+        match (self, drawing.map(Self::at).transpose()?) {
+            (Self::Stdout, Some(Self::Stdout)) => {
+                refuse!("the drawing and the result cannot share standard output; send one to a file")
+            }
+            (_, drawing) => Ok(drawing),
+        }
+    }
+
     pub fn write(&self, contents: &[u8]) -> Result<()> {
         if let Self::File(path) = self {
             return self.attempt(replace(path, contents));

@@ -4,12 +4,13 @@ use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::control::Control;
 
 /// More than this is not an answer, and is not kept.
-const MOST_BYTES: u64 = 1 << 16;
+const MOST_BYTES: usize = 1 << 16;
 /// A program may leave children behind that hold its output open.
 const LINGER: Duration = Duration::from_millis(500);
 
@@ -34,7 +35,7 @@ pub fn run(command: &[OsString], input: &str, timeout: Duration, control: &Contr
     }
     let (stdout, stderr) = (child.stdout.take().map(listen), child.stderr.take().map(listen));
     let status = wait(&mut child, timeout, control)?;
-    let [stdout, stderr] = [stdout, stderr].map(|pieces| pieces.map(collect).unwrap_or_default());
+    let [stdout, stderr] = [stdout, stderr].map(|tail| tail.map(collect).unwrap_or_default());
     Ok(Finished { status, stdout, stderr })
 }
 
@@ -52,22 +53,29 @@ fn wait(child: &mut Child, timeout: Duration, control: &Control) -> io::Result<O
     child.wait().map(|_| None)
 }
 
-/// Passes on the start of what comes through `pipe`, and drains the rest so that the program is never blocked.
-fn listen(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
-    let (sender, pieces) = mpsc::channel();
-    std::thread::spawn(move || {
-        let (mut kept, mut buffer) = ((&mut pipe).take(MOST_BYTES), [0; 4096]);
-        while let Ok(length @ 1..) = kept.read(&mut buffer) {
-            _ = sender.send(buffer[..length].to_vec());
-        }
-        drop(sender);
-        io::copy(&mut pipe, &mut io::sink())
-    });
-    pieces
+/// The end of what has come through a pipe: a crash is explained by the last words, not the first.
+struct Tail {
+    bytes: Arc<Mutex<Vec<u8>>>,
+    closed: Receiver<()>,
 }
 
-fn collect(pieces: Receiver<Vec<u8>>) -> String {
-    let deadline = Instant::now() + LINGER;
-    let next = || pieces.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
-    String::from_utf8_lossy(&std::iter::from_fn(next).flatten().collect::<Vec<u8>>()).into()
+/// Reads all the time, so that the program is never blocked.
+fn listen(mut pipe: impl Read + Send + 'static) -> Tail {
+    let (bytes, (open, closed)): (Arc<Mutex<Vec<u8>>>, _) = (Arc::default(), mpsc::channel());
+    let kept = bytes.clone();
+    std::thread::spawn(move || {
+        let (_open, mut buffer) = (open, [0; 8192]);
+        while let Ok(length @ 1..) = pipe.read(&mut buffer) {
+            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            kept.extend_from_slice(&buffer[..length]);
+            let surplus = kept.len().saturating_sub(MOST_BYTES);
+            kept.drain(..surplus);
+        }
+    });
+    Tail { bytes, closed }
+}
+
+fn collect(tail: Tail) -> String {
+    _ = tail.closed.recv_timeout(LINGER);
+    String::from_utf8_lossy(&tail.bytes.lock().unwrap_or_else(PoisonError::into_inner)).into()
 }

@@ -10,7 +10,7 @@ use super::Status;
 use super::console::{self, Console};
 use super::engines::{EngineSetArgs, Family, FaultArg, with_repeat};
 use super::output::{Format, OutputArgs, Stream, unless_reader_left};
-use crate::control::Control;
+use super::signals::stop_on_signal;
 use crate::cpu::CpuPath;
 use crate::document::Header;
 use crate::engine::{Engine, EngineInfo};
@@ -52,6 +52,7 @@ struct Verdict {
     #[serde(flatten)]
     header: Header,
     passed: bool,
+    complete: bool,
     gpu_checked: bool,
     results: Vec<Outcome>,
 }
@@ -82,24 +83,28 @@ pub fn run(args: &Args) -> Result<Status> {
     let (trials, destination, format) = (chosen_trials(&args.only)?, args.output.destination()?, args.output.format());
     let mut log = Log { stream: destination.stream()?, live: format == Format::Text, results: Vec::new() };
     let paths = if args.soak.is_some() { vec![args.engines.cpu()?.path()] } else { CpuPath::available() };
+    let mut started = args.engines.start(&[Family::Cpu, Family::Gpu], &paths, args.console)?;
+    args.fault.apply_to_all(&mut started)?;
     let mut engines = Vec::new();
-    for (started, _) in args.engines.start(&[Family::Cpu, Family::Gpu], &paths, args.console)? {
-        match started {
-            Ok(mut engine) => engines.push(args.fault.apply(&mut engine).map(|()| engine)?),
+    for (engine, _) in started {
+        match engine {
+            Ok(engine) => engines.push(engine),
             Err(failure) => log.add("start", EngineInfo::named("gpu"), Err(failure))?,
         }
     }
-    match args.soak {
+    let complete = match args.soak {
         Some(duration) => soak_together(args, engines, duration, &mut log)?,
-        None => engines.iter().try_for_each(|engine| run_trials(args, engine, &trials, &mut log))?,
-    }
+        None => engines.iter().try_for_each(|engine| run_trials(args, engine, &trials, &mut log)).map(|()| true)?,
+    };
 
     let Log { mut stream, results, .. } = log;
-    let status = results.iter().fold(Status::Done, |status, outcome| status.and(outcome.status));
+    let ending = if complete { Status::Done } else { Status::Interrupted };
+    let status = results.iter().fold(ending, |status, outcome| status.and(outcome.status));
     let gpu_checked = results.iter().any(|outcome| outcome.engine.adapter.is_some());
     let verdict = format.render(&Verdict {
         header: Header::new("verify"),
         passed: status == Status::Done,
+        complete,
         gpu_checked,
         results,
     })?;
@@ -136,17 +141,21 @@ fn run_trials(args: &Args, engine: &Engine, trials: &[Trial], log: &mut Log<'_>)
     Ok(())
 }
 
-/// Soaks the engines at the same time, as heat and power draw would have it.
-fn soak_together(args: &Args, mut engines: Vec<Engine>, duration: Duration, log: &mut Log<'_>) -> Result<()> {
+/// Soaks the engines at the same time, as heat and power draw would have it. Returns false if a signal stopped them.
+fn soak_together(args: &Args, mut engines: Vec<Engine>, duration: Duration, log: &mut Log<'_>) -> Result<bool> {
     // Unless told otherwise, the best kind of device there is: others would only take the CPU from its host thread.
-    let rank = |engine: &Engine| engine.gpu().map(|gpu| !gpu.info.software);
-    let best = engines.iter().map(rank).max().flatten();
-    engines.retain(|engine| args.engines.names_any() || rank(engine) == best);
+    // A card is listed once for each API, so one API is enough.
+    let kind = |engine: &Engine| engine.gpu().map(|gpu| (gpu.info.software, gpu.info.api.clone()));
+    let best = engines.iter().find_map(kind);
+    engines.retain(|engine| args.engines.names_any() || kind(engine) == best);
 
+    let control = stop_on_signal()?;
     let soak_one = |engine: &Engine| {
-        soak(engine, duration, args.walker, &Control::default()).map_err(|error| {
+        soak(engine, duration, args.walker, &control).map_err(|error| {
             // The others may have a long time to go.
-            console::say(&format!("the soak has failed on {engine}"));
+            if !matches!(error, Error::Interrupted) {
+                console::say(&format!("the soak has failed on {engine}"));
+            }
             let time =
                 |walker: Option<u32>| format!("{}s", if walker.is_some() { 1.0 } else { duration.as_secs_f64() });
             with_repeat(error, engine, |walker| repeat("--soak", &time(walker), walker))
@@ -166,7 +175,9 @@ fn soak_together(args: &Args, mut engines: Vec<Engine>, duration: Duration, log:
             })
         },
     );
-    engines.iter().zip(outcomes).try_for_each(|(engine, outcome)| log.add("soak", engine.info(), outcome))
+    let mut finished = engines.iter().zip(outcomes).filter(|(_, outcome)| !matches!(outcome, Err(Error::Interrupted)));
+    finished.try_for_each(|(engine, outcome)| log.add("soak", engine.info(), outcome))?;
+    Ok(control.proceed().is_ok())
 }
 
 impl Log<'_> {
@@ -191,6 +202,7 @@ impl Report for Verdict {
         let (all, failed) = (self.results.len() as u64, self.results.iter().filter(|outcome| !outcome.passed).count());
         let engines = plural(self.results.chunk_by(|a, b| a.engine == b.engine).count() as u64, "engine");
         let verdict = match failed {
+            0 if !self.complete => "INTERRUPTED: nothing had failed".into(),
             0 => format!("PASSED: {} on {engines}", plural(all, "trial")),
             _ => format!("FAILED: {failed} of {} on {engines}", plural(all, "trial")),
         };

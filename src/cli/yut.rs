@@ -17,11 +17,11 @@ use crate::report::yut::{AnswerWriter, Layout};
 use crate::report::{yut_all, yut_svg};
 use crate::text;
 use crate::yut::all::{PUZZLES, Spread, solve_all};
+use crate::yut::batch::solve_batch;
 use crate::yut::check::WHOLE_TREE;
 use crate::yut::choose_engine;
 use crate::yut::input::{RollReader, parse_rolls};
 use crate::yut::puzzle::{Detail, YutRules};
-use crate::yut::reference::replay;
 use crate::yut::solver::Solver;
 
 const EXAMPLES: &str = "\
@@ -76,12 +76,12 @@ pub fn run(args: &Args) -> Result<Status> {
     let destination = args.output.destination()?;
     let engine = args.engine.adjust(choose_engine(&options, &mut |note| args.console.note(note))?)?;
     let outcome = match &args.batch {
-        Some(path) => solve_batch(args, &engine, path, &destination),
+        Some(path) => solve_file(args, &engine, path, &destination),
         None if args.all => solve_every_puzzle(args, &engine, &destination),
         None => solve_one(args, &engine, &destination),
     };
     output::unless_reader_left(outcome).map(|()| Status::Done).map_err(|error| match error.downcast::<Error>() {
-        Ok(error) => with_repeat(error, &engine, |_| Vec::new()).into(),
+        Ok(error) => with_repeat(error, &engine, |_| args.repeat()).into(),
         Err(other) => other,
     })
 }
@@ -107,6 +107,13 @@ impl Args {
             refuse!("--svg and --subtree are for one puzzle, so they cannot go with --batch or --all");
         }
         Ok(())
+    }
+
+    /// The batch or the whole set again, for a mismatch that one puzzle would not show.
+    fn repeat(&self) -> Vec<String> {
+        let puzzles =
+            self.batch.as_ref().map_or(vec!["--all".into()], |path| vec!["--batch".into(), path.display().to_string()]);
+        [vec!["yut".into()], puzzles, self.rules().flags()].concat()
     }
 
     fn rules(&self) -> YutRules {
@@ -137,19 +144,29 @@ impl Args {
     fn puzzle(&self) -> Result<Vec<u8>> {
         let mut rolls = Vec::new();
         if !self.rolls.is_empty() {
-            parse_rolls(&self.rolls.join(" "), &mut rolls)?;
+            let words = self.rolls.join(" ");
+            match parse_rolls(&words, &mut rolls) {
+                Err(_) if Path::new(&words).is_file() => {
+                    refuse!("`{words}` is a file; --batch solves each line of one")
+                }
+                parsed => parsed?,
+            }
         } else if std::io::stdin().is_terminal() {
             self.console.note("type the rolls on one line");
             parse_rolls(&std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default(), &mut rolls)?;
         } else {
-            rolls = RollReader::new(std::io::stdin(), "standard input")?.only_puzzle()?;
+            let lists;
+            (rolls, lists) = RollReader::new(std::io::stdin(), "standard input")?.only_puzzle()?;
+            if lists > 1 {
+                self.console.note(format!("{lists} lines of rolls are taken as one puzzle; `--batch -` solves each"));
+            }
         }
         Ok(rolls)
     }
 }
 
 fn solve_one(args: &Args, engine: &Engine, destination: &Destination) -> Result<()> {
-    let drawing = args.svg.as_deref().map(Destination::at).transpose()?;
+    let drawing = destination.beside(args.svg.as_deref())?;
     let (rolls, rules) = (args.puzzle()?, args.rules());
     let (mut writer, mut stream) = (args.writer(), destination.stream()?);
     let mut solver = Solver::new(engine, rules, args.detail())?;
@@ -162,8 +179,11 @@ fn solve_one(args: &Args, engine: &Engine, destination: &Destination) -> Result<
     if let Some(roll) = answer.first_unplayable_roll() {
         args.console.note(format!("no line of play gets past roll {roll}"));
     }
+    if let Some(name) = &args.subtree {
+        args.console.note(format!("this is the answer for subtree {name} alone"));
+    }
     if let Some(drawing) = drawing {
-        drawing.write(yut_svg::draw(&rolls, answer.best, &replay(rules, &rolls, &answer.line)).as_bytes())?;
+        drawing.write(yut_svg::draw(rules, &rolls, &answer).as_bytes())?;
     }
     stream.put(|out| writer.write(out, &[rolls], &[answer]))?;
     stream.put(|out| writer.close(out, engine, args.subtree.as_deref(), true))?;
@@ -179,37 +199,24 @@ fn parse_prefix(name: &str) -> Result<Vec<u8>> {
     }
 }
 
-fn solve_batch(args: &Args, engine: &Engine, path: &Path, destination: &Destination) -> Result<()> {
-    let mut reader = match path.to_str() {
+fn solve_file(args: &Args, engine: &Engine, path: &Path, destination: &Destination) -> Result<()> {
+    let reader = match path.to_str() {
         Some("-") => RollReader::new(std::io::stdin(), "standard input"),
         _ => RollReader::new(text::open(path)?, &path.display().to_string()),
     }?;
     let mut solver = Solver::new(engine, args.rules(), args.detail())?;
     let (mut writer, mut stream) = (args.writer(), destination.stream()?);
-    // A GPU needs many puzzles to fill it; the CPU is quickest with a chunk that stays in its cache.
-    let chunk = if engine.gpu().is_some() { 1 << 16 } else { 1 << 12 };
-    let mut puzzles = Vec::new();
-    loop {
-        let read = reader.read_puzzle(&mut puzzles, |rolls| solver.admit(rolls));
-        let goes_on = matches!(read, Ok(true));
-        // Whoever feeds a pipe may be waiting for these answers before sending more.
-        if !goes_on || puzzles.len() == chunk || !reader.has_line_ready() {
-            let answers = solver.solve(&puzzles)?;
-            stream.put(|out| writer.write(out, &puzzles, &answers))?;
-            puzzles.clear();
-        }
-        if !goes_on {
-            if read.is_ok() && writer.written == 0 {
-                args.console.warn("the batch has no puzzles");
-            }
-            // A file that holds something is not given up for one that holds no answer.
-            if read.is_ok() || writer.written > 0 {
-                stream.put(|out| writer.close(out, engine, None, read.is_ok()))?;
-                stream.finish()?;
-            }
-            return Ok(read.map(drop)?);
-        }
+    let bad_line =
+        solve_batch(&mut solver, reader, |puzzles, answers| stream.put(|out| writer.write(out, puzzles, answers)))?;
+    if bad_line.is_none() && writer.written == 0 {
+        args.console.warn("the batch has no puzzles");
     }
+    // A file that holds something is not given up for one that holds no answer.
+    if bad_line.is_none() || writer.written > 0 {
+        stream.put(|out| writer.close(out, engine, None, bad_line.is_none()))?;
+        stream.finish()?;
+    }
+    bad_line.map_or(Ok(()), |error| Err(error.into()))
 }
 
 fn solve_every_puzzle(args: &Args, engine: &Engine, destination: &Destination) -> Result<()> {

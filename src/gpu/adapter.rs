@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use wgpu::DeviceType;
 
+use super::device::catch_panic;
 use crate::error::{Error, Result, refuse};
 use crate::text::join;
 
@@ -42,6 +43,11 @@ impl fmt::Display for AdapterInfo {
 
 /// Every adapter that can run compute shaders, the most promising first.
 pub fn adapters() -> Vec<Adapter> {
+    // A broken driver must not stop `auto` from running on the CPU.
+    catch_panic(|| Ok(list_adapters())).unwrap_or_default()
+}
+
+fn list_adapters() -> Vec<Adapter> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let mut handles = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     handles.retain(|handle| handle.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
@@ -83,7 +89,7 @@ fn index_of(query: &str, adapters: &[&AdapterInfo]) -> Result<usize> {
     let matches = |adapter: &&&AdapterInfo| match (index, pci_numbers(&wanted)) {
         (Some(index), _) => adapter.index == index,
         (_, Some(address)) => adapter.pci.as_deref().and_then(pci_numbers) == Some(address),
-        _ => adapter.name.to_lowercase().contains(&wanted),
+        _ => !wanted.is_empty() && adapter.name.to_lowercase().contains(&wanted),
     };
     let found: Vec<&&AdapterInfo> = adapters.iter().filter(matches).collect();
     match found[..] {
@@ -129,6 +135,6 @@ mod tests {
             assert_eq!(find(query), Ok(index), "{query}");
         }
         assert!(find("4090").unwrap_err().contains("several"));
-        assert!(find("4").unwrap_err().contains("no adapter matches"));
+        assert!(["4", ""].iter().all(|query| find(query).unwrap_err().contains("no adapter matches")));
     }
 }

@@ -103,6 +103,15 @@ impl Gpu {
     }
 }
 
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        // wgpu waits with no time limit for a dropped queue to go idle, which a hung device never does.
+        if self.failure.get().is_some() {
+            std::mem::forget(self.queue.clone());
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -12,7 +12,7 @@ use crate::error::Result;
 /// Dispatches take milliseconds, so a device that is silent for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Two timestamps, which lead each read-back.
+/// Two timestamps, which lead each read-back. They are 0 if nothing was timed.
 const CLOCK_BYTES: u64 = 16;
 
 /// WGSL, and the values of its `override` constants.
@@ -126,7 +126,14 @@ impl Kernel {
         })
     }
 
-    /// Queues the entry points with these places in the shader's list, and a read-back of the first `words` of the results. Does not wait.
+    /// The first `words` of the results, once the dispatches already sent have run.
+    pub fn read(&mut self, words: usize) -> Result<Vec<u32>> {
+        let pending = self.send(0..0, 0, words)?;
+        Ok(self.receive(pending)?.0)
+    }
+
+    /// Queues the entry points with these places in the shader's list, and a read-back of the first `words` of the
+    /// results. Does not wait.
     pub fn send(&mut self, entry_points: Range<usize>, workgroups: u32, words: usize) -> Result<Pending> {
         let spare = self.spare_read_backs.pop();
         let (done, mapped) = mpsc::channel();
@@ -136,10 +143,13 @@ impl Kernel {
                 create_buffer(&self.gpu, CLOCK_BYTES + results.size(), Usage::MAP_READ | Usage::COPY_DST)
             });
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-            self.encode_pass(&mut encoder, entry_points, workgroups);
-            if let Some((queries, resolved)) = &self.clock {
-                encoder.resolve_query_set(queries, 0..2, resolved, 0);
-                encoder.copy_buffer_to_buffer(resolved, 0, &read_back, 0, CLOCK_BYTES);
+            encoder.clear_buffer(&read_back, 0, Some(CLOCK_BYTES));
+            if !entry_points.is_empty() {
+                self.encode_pass(&mut encoder, entry_points, workgroups);
+                if let Some((queries, resolved)) = &self.clock {
+                    encoder.resolve_query_set(queries, 0..2, resolved, 0);
+                    encoder.copy_buffer_to_buffer(resolved, 0, &read_back, 0, CLOCK_BYTES);
+                }
             }
             encoder.copy_buffer_to_buffer(results, 0, &read_back, CLOCK_BYTES, bytes - CLOCK_BYTES);
             // Nobody listens once a run has been stopped.
@@ -189,8 +199,9 @@ impl Kernel {
 
         let waited = sent.max(self.last_finish).elapsed().as_secs_f64();
         self.last_finish = Instant::now();
-        // Some drivers' clocks are wrong, so the host's bounds them: too long a dispatch would get the GPU reset.
-        let ticks = clock[1].checked_sub(clock[0]).filter(|&ticks| ticks > 0 && self.clock.is_some());
+        // The device's clock leaves out the host's own delays, but some drivers' are wrong. So it is believed only if it
+        // fits in the time since sending, and a dispatch is never taken to be shorter than the wait for it.
+        let ticks = clock[1].checked_sub(clock[0]).filter(|&ticks| ticks > 0);
         let timed = ticks.map(|ticks| ticks as f64 * f64::from(self.gpu.queue.get_timestamp_period()) * 1e-9);
         let Some(timed) = timed.filter(|&seconds| seconds <= sent.elapsed().as_secs_f64()) else {
             return Ok((words, waited));

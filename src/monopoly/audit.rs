@@ -41,6 +41,7 @@ impl Odds {
             self.squares.iter().enumerate().all(|(index, square)| square.index == index),
             "its squares are out of order",
         )?;
+        ensure(self.check.passed != Some(false), "it says that its check failed")?;
         let Some(Sample { size, shard, walkers_done, .. }) = self.run.sample else {
             return ensure(
                 self.run.engine.backend == "exact" && self.groups.is_empty(),

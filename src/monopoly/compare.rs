@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::odds::{EXACT_TIE, Odds, SURE};
+use super::confidence::{SURE, margin};
+use super::odds::{EXACT_TIE, Odds, Sample};
 use crate::document::Header;
 
 #[derive(Serialize)]
@@ -34,7 +35,7 @@ impl Comparison {
     pub fn new(a: &Odds, b: &Odds) -> Self {
         let mut job_differences = a.job_differences(b);
         if let (Some(a), Some(b), true) = (a.run.sample, b.run.sample, job_differences.is_empty()) {
-            let part = |sample: super::odds::Sample| (sample.size.share(sample.shard).start, sample.walkers_done);
+            let part = |sample: Sample| (sample.size.share(sample.shard).start, sample.walkers_done);
             job_differences.extend((part(a) != part(b)).then(|| "different shares of the walkers".into()));
         }
         let squares: Vec<Change> = (0..a.squares.len().max(b.squares.len())).map(|index| change(a, b, index)).collect();
@@ -59,6 +60,7 @@ fn change(a: &Odds, b: &Odds, index: usize) -> Change {
     let change = probability_a.zip(probability_b).map(|(a, b)| b - a);
     // Runs that share a seed are correlated, usually positively, which makes this cautious.
     let std_error = error_a.zip(error_b).map(|(a, b)| a.hypot(b));
+    let groups = a.groups_with_rolls().min(b.groups_with_rolls());
     let recorded_alike = (count_a, error_a, by_group_a) == (count_b, error_b, by_group_b);
     Change {
         index,
@@ -72,6 +74,6 @@ fn change(a: &Odds, b: &Odds, index: usize) -> Change {
         differs: !recorded_alike || change.map_or(probability_a != probability_b, |change| change.abs() > EXACT_TIE),
         beyond_chance: change
             .zip(std_error)
-            .is_some_and(|(change, error)| change.abs() > (SURE * error).max(EXACT_TIE)),
+            .is_some_and(|(change, error)| change.abs() > margin(SURE, error, groups).max(EXACT_TIE)),
     }
 }

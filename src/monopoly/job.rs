@@ -7,6 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::board::Board;
+use super::confidence::{INTERVAL_95, margin};
 use super::exact::Chain;
 use super::rules::DeckOrder;
 use super::tally::{GROUPS, Span};
@@ -54,8 +55,8 @@ pub struct Job {
     pub first: Option<u64>,
     pub precision: Option<f64>,
     pub shard: Option<Shard>,
-    /// The board never forgets where a token started, or not within the longest burn-in.
-    pub never_settles: bool,
+    /// Reasons to trust its odds less than their standard errors suggest.
+    pub warnings: Vec<String>,
 }
 
 impl Job {
@@ -86,7 +87,7 @@ impl Job {
         let size =
             Size { seed: sampling.seed, walkers: walkers as u32, rolls, burn_in: sampling.burn_in.unwrap_or(burn_in) };
         let (first, precision) = (sampling.first, sampling.precision);
-        Ok(Self { board, size, first, precision, shard: None, never_settles: settling.is_none() })
+        Ok(Self { board, size, first, precision, shard: None, warnings: warnings(&size, settling.is_some(), burn_in) })
     }
 
     /// About how many rolls the run will make, burn-in included.
@@ -126,6 +127,30 @@ impl Sampling {
         }
         Ok(())
     }
+}
+
+fn warnings(size: &Size, settles: bool, usual_burn_in: u64) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if !settles {
+        warnings.push(format!(
+            "this board does not forget where a token started within {} rolls, so sampled odds may be off by more \
+             than their errors; --backend exact gives the long-run average",
+            with_commas(MAX_BURN_IN)
+        ));
+    } else if size.burn_in < usual_burn_in {
+        warnings.push(format!(
+            "this board needs a burn-in of {} to forget where a token started, so with less the odds may be off by \
+             more than their errors",
+            with_commas(usual_burn_in)
+        ));
+    }
+    let walkers = size.active_walkers() as usize;
+    if (2..GROUPS).contains(&walkers) {
+        let errors = margin(INTERVAL_95, 1.0, walkers);
+        warnings
+            .push(format!("with only {walkers} walkers the errors are rough: a 95% interval is ±{errors:.1} of them"));
+    }
+    warnings
 }
 
 /// A walker's place in a deck is forgotten more slowly than its square.

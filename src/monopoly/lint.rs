@@ -14,5 +14,9 @@ pub fn warnings(board: &Board) -> Vec<String> {
     let is_drawn = |deck: usize| board.squares.iter().any(|square| square.action == Some(Action::Draw(deck)));
     let unused = (board.decks.iter().enumerate().filter(|&(index, _)| !is_drawn(index)))
         .map(|(_, deck)| format!("deck `{}` is unused: no square draws from it", shortened(&deck.name, 40)));
-    unreachable.chain(unused).collect()
+    let colorless = board.squares.iter().enumerate().filter_map(|(index, square)| {
+        let color = shortened(square.color.as_deref().filter(|_| square.rgb().is_none())?, 40);
+        Some(format!("square {index} ({}) will have no colour: `{color}` is not one", shortened(&square.name, 40)))
+    });
+    unreachable.chain(unused).chain(colorless).collect()
 }

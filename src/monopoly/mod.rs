@@ -4,6 +4,7 @@ mod audit;
 pub mod board;
 pub mod check;
 pub mod compare;
+pub mod confidence;
 pub mod cpu;
 pub mod exact;
 pub mod gpu;

@@ -107,6 +107,11 @@ impl Moves {
         Mode { streak: if self.jail_clears_streak { 0 } else { mode.streak }, tries: self.jail_tries }
     }
 
+    /// The draws from one deck, with their numbers.
+    pub fn draws_from(&self, deck: usize) -> impl Iterator<Item = (usize, &Draw)> {
+        self.draws.iter().enumerate().filter(move |(_, draw)| draw.deck == deck)
+    }
+
     /// Whether a card can lead to another card in the same roll.
     pub fn chains_cards(&self) -> bool {
         self.draws.iter().flat_map(|draw| &draw.fates).any(|fate| matches!(fate, Fate::Draw(_)))

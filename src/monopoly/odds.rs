@@ -3,23 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::board::Board;
+use super::confidence::{SURE, margin};
 use super::exact::Solution;
 use super::job::{Job, Shard, Size};
 use super::rules::{DeckOrder, Rules};
-use super::tally::Tally;
+use super::tally::{GROUPS, Tally};
 use crate::document::Header;
 use crate::engine::{Check, Checked, EngineInfo};
 use crate::random::STREAM;
 
-/// A gap counts as real when it exceeds this many of its standard errors.
-pub const SURE: f64 = 4.0;
-/// The standard errors on each side of a 95% interval: Student's t with 63 degrees of freedom, rounded up.
-pub const INTERVAL_95: f64 = 2.0;
 /// Solved probabilities that are this near are equal but for rounding.
 pub const EXACT_TIE: f64 = 1e-12;
-
-pub const NEVER_SETTLES: &str = "this board does not forget where a token started within 65,536 rolls, so sampled \
-    odds may be off by more than their errors; --backend exact gives the long-run average";
 
 /// Where tokens end up on a board. It serialises to the JSON that the command line prints.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -105,7 +99,8 @@ pub struct Group {
 /// Two neighbours in the ranking that the run cannot tell apart.
 pub struct CloseCall {
     pub squares: [usize; 2],
-    /// About how many rolls would part them, if they differ as much as they seem to.
+    /// About how many rolls would part them, if they differ as much as they seem to. `None` if they are tied, or if it
+    /// is walkers that are lacking.
     pub rolls_needed: Option<f64>,
 }
 
@@ -162,7 +157,7 @@ impl Odds {
         let run = Run { engine: EngineInfo::default(), sample, first: job.first, seconds: 0.0, complete: false };
         let mut odds = Self::blank(&job.board, run, check);
         odds.check.passed = None;
-        odds.warnings.extend(job.never_settles.then(|| NEVER_SETTLES.into()));
+        odds.warnings.clone_from(&job.warnings);
         odds.set_tally(&Tally::new(job.board.squares.len()));
         odds
     }
@@ -196,6 +191,11 @@ impl Odds {
         tally
     }
 
+    /// How many groups the standard errors come from. A solved result is as sure as can be.
+    pub(crate) fn groups_with_rolls(&self) -> usize {
+        self.run.sample.map_or(GROUPS, |sample| GROUPS.min(sample.walkers_done as usize))
+    }
+
     fn rank(&mut self) {
         let digits = if self.squares.len() > 100 { 3 } else { 2 };
         let top = self.ranking().into_iter().take(3).map(|index| format!("{index:0digits$}"));
@@ -227,10 +227,10 @@ impl Odds {
                 return (gap <= EXACT_TIE).then_some(CloseCall { squares, rolls_needed: None });
             }
             // The two squares' errors are correlated, so the gap gets a standard error of its own.
-            let margin =
-                tally.std_error_of(|counts| counts[pair[0]] as f64 - counts[pair[1]] as f64).map(|error| SURE * error);
-            let rolls_needed = margin.filter(|_| gap > 0.0).map(|margin| tally.rolls() as f64 * (margin / gap).powi(2));
-            margin.is_none_or(|margin| gap <= margin).then_some(CloseCall { squares, rolls_needed })
+            let error = tally.std_error_of(|counts| counts[pair[0]] as f64 - counts[pair[1]] as f64).unwrap_or(0.0);
+            let is_close = 0.0 < gap && gap <= SURE * error;
+            let rolls_needed = is_close.then(|| tally.rolls() as f64 * (SURE * error / gap).powi(2));
+            (gap <= margin(SURE, error, self.groups_with_rolls())).then_some(CloseCall { squares, rolls_needed })
         };
         ranking.windows(2).take(3).filter_map(judge).collect()
     }

@@ -25,7 +25,8 @@ pub struct Rent {
 
 /// One entry for each property and each of its levels.
 pub fn rents(board: &Board, odds: &Odds) -> Vec<Rent> {
-    let average_roll = f64::from(board.rules.dice.count * (board.rules.dice.sides + 1)) / 2.0;
+    let dice = odds.board.rules.dice;
+    let average_roll = f64::from(dice.count * (dice.sides + 1)) / 2.0;
     let mut rents = Vec::new();
     for (index, square) in board.squares.iter().enumerate() {
         let Some(probability) = odds.squares[index].probability else { continue };

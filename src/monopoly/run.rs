@@ -3,9 +3,10 @@
 use std::time::Instant;
 
 use super::check::walk_checked;
+use super::confidence::INTERVAL_95;
 use super::cpu::CpuWalkers;
 use super::job::{Job, Size};
-use super::odds::{INTERVAL_95, Odds, Sample};
+use super::odds::{Odds, Sample};
 use super::tally::Tally;
 use super::walkers::Walkers;
 use crate::control::Control;
@@ -22,7 +23,8 @@ const MOST_ROLLS_REPLAYED: u64 = 10u64.pow(12);
 /// Whether a GPU would save more time than it takes to start: about half a second of the CPU's work, spread over
 /// enough walkers to fill one.
 pub fn repays_gpu(job: &Job, cpu: &Cpu) -> bool {
-    let rolls_per_thread = if CpuWalkers::new(&job.board, cpu).in_lanes() { 1_000_000_000 } else { 60_000_000 };
+    let in_lanes = CpuWalkers::new(&job.board, cpu, job.size.walkers).pack_size() > 1;
+    let rolls_per_thread = if in_lanes { 1_000_000_000 } else { 60_000_000 };
     let is_wide = job.precision.is_some() || job.size.share(job.shard).len() >= 1 << 13;
     is_wide && job.work() > rolls_per_thread * cpu.threads() as u64
 }
@@ -51,7 +53,7 @@ impl<'a> Simulation<'a> {
         let earlier =
             earlier.filter(|earlier| earlier.modal.is_some()).unwrap_or_else(|| Odds::unstarted(job, engine.check));
         let sample = earlier.check_counts().map_err(|fault| Error::Input(fault.into()))?;
-        let (walkers, note) = match Walkers::new(engine, &job.board, job.size.seed, job.size.walkers) {
+        let (walkers, note) = match walkers_for(job, engine) {
             Ok(walkers) => (walkers, None),
             Err(failure) => fall_back(job, engine, failure)?,
         };
@@ -127,6 +129,10 @@ impl<'a> Simulation<'a> {
     }
 }
 
+fn walkers_for<'a>(job: &'a Job, engine: &Engine) -> Result<Walkers<'a>> {
+    Walkers::new(engine, &job.board, job.size.seed, job.size.share(job.shard).len() as u32)
+}
+
 fn first_pace() -> Pace {
     Pace::new(BATCH_SECONDS, 1 << 23)
 }
@@ -137,8 +143,7 @@ fn fall_back<'a>(job: &'a Job, engine: &Engine, failure: Error) -> Result<(Walke
         return Err(failure);
     }
     let engine = Engine { processor: Processor::Cpu, may_fall_back: false, ..engine.clone() };
-    let walkers = Walkers::new(&engine, &job.board, job.size.seed, job.size.walkers)?;
-    Ok((walkers, Some(format!("{failure}; finishing on the CPU, with the same counts"))))
+    Ok((walkers_for(job, &engine)?, Some(format!("{failure}; finishing on the CPU, with the same counts"))))
 }
 
 #[cfg(test)]

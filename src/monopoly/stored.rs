@@ -60,7 +60,7 @@ impl Checkpoint {
     }
 }
 
-/// Covers the counts alone, so that later releases may add fields. The rest is compared with the job.
+/// Covers the counts alone, so that later releases may add fields. What decides them is compared with the job.
 fn checksum(result: &Odds) -> String {
     digest(&join(result.groups.iter().flat_map(|group| &group.counts), " "))
 }

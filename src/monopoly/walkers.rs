@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::board::Board;
-use super::cpu::{CpuWalkers, PACK};
+use super::cpu::CpuWalkers;
 use super::gpu::{GpuWalkers, Home};
 use super::reference;
 use super::tally::{GROUPS, Span, Tally};
@@ -46,7 +46,7 @@ impl<'a> Walkers<'a> {
     ) -> Result<Self> {
         let kind = match &engine.processor {
             Processor::Reference => Kind::Reference,
-            Processor::Cpu => Kind::Cpu(Box::new(CpuWalkers::new(board, &engine.cpu))),
+            Processor::Cpu => Kind::Cpu(Box::new(CpuWalkers::new(board, &engine.cpu, expected))),
             Processor::Gpu(gpu) => Kind::Gpu(Box::new(GpuWalkers::new(gpu, board, home, expected)?)),
         };
         Ok(Self { engine: engine.clone(), board, seed, kind, victim: None, sampled_widely: false })
@@ -57,7 +57,7 @@ impl<'a> Walkers<'a> {
         let mut tally = match &mut self.kind {
             Kind::Reference => walk_reference(self.board, seed, span, cpu, control),
             Kind::Cpu(walkers) => {
-                on_all_threads(cpu, squares, span, walkers.pack_size(span), |part| walkers.walk(seed, part, control))
+                on_all_threads(cpu, squares, span, walkers.pack_size(), |part| walkers.walk(seed, part, control))
             }
             Kind::Gpu(walkers) => walkers.walk(seed, span, control),
         }?;
@@ -77,7 +77,7 @@ impl<'a> Walkers<'a> {
     pub fn width(&self) -> u32 {
         let threads = self.engine.cpu.threads() as u32;
         match (&self.kind, self.engine.gpu()) {
-            (Kind::Cpu(walkers), _) if walkers.in_lanes() => threads * PACK,
+            (Kind::Cpu(walkers), _) => threads * walkers.pack_size(),
             (_, Some(gpu)) if gpu.info.software => 8 * GROUPS as u32,
             (_, Some(_)) => 1 << 15,
             _ => threads,

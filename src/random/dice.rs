@@ -29,7 +29,8 @@ impl Dice {
         self.count * (self.sides - 1)
     }
 
-    /// As many as keep rejections under one word in 256. With 16 outcomes, each hexadecimal digit is a roll.
+    /// Few enough that half of them fit 16-bit arithmetic, and that under one word in 256 is rejected unless it holds
+    /// just one. With 16 outcomes, each hexadecimal digit is a roll.
     pub fn rolls_per_word(self) -> u32 {
         match self.outcomes() {
             16 => 8,

@@ -52,14 +52,16 @@ fn document(record: &BenchRecord, heading_mark: &str, render: fn(&Table) -> Stri
         let table = render(&Table::new(header, results.iter().map(summary)));
         sections.push(format!("{heading_mark}{}{startup}\n{table}", printable(&engine.to_string())));
     }
-    sections.extend(
-        record.failures.iter().map(|failure| format!("FAILED: {}\n", join(failure.lines().map(printable), "\n"))),
-    );
+    sections.extend(record.failures.iter().map(|failure| failure_text(failure)));
     sections.extend((!record.results.is_empty()).then(|| LEGEND.into()));
     if record.results.iter().any(|result| is_software(&result.engine)) {
         sections.push(SOFTWARE_WARNING.into());
     }
     sections.join("\n")
+}
+
+fn failure_text(failure: &str) -> String {
+    format!("FAILED: {}\n", join(failure.lines().map(printable), "\n"))
 }
 
 fn summary(result: &Measurement) -> Vec<Cell> {
@@ -106,10 +108,18 @@ impl Report for BenchComparison {
                 [Cell::text(&result.workload), old, new, Cell::text(&result.unit), ratio, Cell::text(mark)]
             });
             let table = Table::new("workload,old,new,unit,new / old,", rows).text();
-            sections.push(format!("{}\n{table}", printable(&results[0].engine.to_string())));
+            let was = results.iter().find_map(|result| result.old_engine.as_ref()).map(|old| format!(", was {old}"));
+            let heading = printable(&format!("{}{}", results[0].engine, was.unwrap_or_default()));
+            sections.push(format!("{heading}\n{table}"));
         }
-        let verdict = if self.passed { "passed: nothing" } else { "FAILED: something" };
-        sections.extend(self.fail_below.map(|floor| format!("{verdict} fell below {floor} of its old rate\n")));
+        sections.extend(self.failures.iter().map(|failure| failure_text(failure)));
+        if let Some(floor) = self.fail_below {
+            if self.results.iter().any(|result| result.too_slow) {
+                sections.push(format!("FAILED: something fell below {floor} of its old rate\n"));
+            } else if self.passed {
+                sections.push(format!("passed: nothing that both records have fell below {floor} of its old rate\n"));
+            }
+        }
         sections.join("\n")
     }
 

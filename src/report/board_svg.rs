@@ -6,7 +6,7 @@ use svg::Node;
 use svg::node::element::Path;
 
 use super::drawing::{INK, label, page, tidy};
-use super::monopoly::heading;
+use super::monopoly::{heading, settings};
 use crate::monopoly::board::Board;
 use crate::monopoly::odds::Odds;
 use crate::text::{plural, shortened};
@@ -25,8 +25,8 @@ pub fn draw(board: &Board, odds: &Odds) -> String {
     for (index, square) in board.squares.iter().enumerate() {
         let (turns, depth) = ((index as f64 - 0.5) / squares..(index as f64 + 0.5) / squares, odds.share(index) / most);
         page.append(sector(&turns, inner, outer).set("fill", shade(depth)));
-        if let Some(color) = square.color.as_deref().and_then(safe_color) {
-            page.append(sector(&turns, outer, outer + 9.0).set("fill", color));
+        if let Some(color) = square.rgb() {
+            page.append(sector(&turns, outer, outer + 9.0).set("fill", hex(color)));
         }
         // Text on the left half is turned over, so that none reads upside down.
         let degrees = 360.0 * index as f64 / squares - 90.0;
@@ -40,19 +40,28 @@ pub fn draw(board: &Board, odds: &Odds) -> String {
         page.append(name.set("text-anchor", anchor).set("transform", rotation));
     }
 
-    let method =
-        odds.run.sample.map_or("solved exactly".into(), |sample| format!("from {}", plural(sample.rolls_done, "roll")));
-    let centre = [
-        (shortened(&board.name, 30), 19.0),
-        (format!("share of rolls that end on each square, {}", board.rules.dice), 13.0),
-        (method, 13.0),
-        (format!("modal string {}", odds.modal.as_deref().unwrap_or("unknown")), 15.0),
-    ];
-    let scale = inner / 190.0;
+    let (scale, centre) = (inner / 190.0, caption(odds));
     for (line, (text, size)) in centre.iter().enumerate() {
-        page.append(label(text, (0.0, scale * (28.0 * line as f64 - 42.0)), tidy(scale * size)));
+        let height = 22.0 * (line as f64 - (centre.len() - 1) as f64 / 2.0);
+        page.append(label(text, (0.0, scale * height), tidy(scale * size)));
     }
     page.to_string() + "\n"
+}
+
+/// Lines and their sizes. A picture is passed on without its report, so it says all that qualifies the figures.
+fn caption(odds: &Odds) -> Vec<(String, f64)> {
+    let mut details = vec!["share of rolls that end on each square".to_owned()];
+    details.extend(settings(odds).chunks(2).map(|settings| settings.join(", ")));
+    details.push(odds.run.sample.map_or("solved exactly".into(), |sample| {
+        let part = sample.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
+        format!("from {}{part}", plural(sample.rolls_done, "roll"))
+    }));
+    details.extend((!odds.run.complete).then(|| "incomplete".into()));
+    let doubt = if odds.modal_settled { "" } else { " (not settled)" };
+    let mut lines = vec![(shortened(&odds.board.name, 30), 19.0)];
+    lines.extend(details.into_iter().map(|detail| (detail, 13.0)));
+    lines.extend(odds.modal.as_ref().map(|modal| (format!("modal string {modal}{doubt}"), 15.0)));
+    lines
 }
 
 /// A piece of a ring, between two fractions of a turn clockwise from the top.
@@ -69,14 +78,9 @@ fn sector(turns: &std::ops::Range<f64>, inner: f64, outer: f64) -> Path {
 
 /// From pale at 0 to deep blue at 1.
 fn shade(depth: f64) -> String {
-    let [red, green, blue] =
-        [(244.0, 8.0), (248.0, 69.0), (253.0, 148.0)].map(|(pale, deep)| (pale + (deep - pale) * depth) as u8);
-    format!("#{red:02x}{green:02x}{blue:02x}")
+    hex([(244.0, 8.0), (248.0, 69.0), (253.0, 148.0)].map(|(pale, deep)| (pale + (deep - pale) * depth) as u8))
 }
 
-/// A colour's name or hexadecimal code. Anything else could make a viewer fetch something.
-fn safe_color(color: &str) -> Option<String> {
-    let color = color.replace(' ', "");
-    let is_code = color.strip_prefix('#').is_some_and(|code| code.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    (is_code || color.bytes().all(|byte| byte.is_ascii_alphabetic())).then_some(color)
+fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }

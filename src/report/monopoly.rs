@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::{Cell, Report, Table, bar, check_text, duration};
 use crate::engine::Check;
-use crate::monopoly::odds::{CloseCall, Odds, SURE, Sample, SquareOdds};
+use crate::monopoly::confidence::SURE;
+use crate::monopoly::odds::{CloseCall, Odds, Sample, SquareOdds};
 use crate::monopoly::rents::{ASSUMPTIONS, Rent};
 use crate::monopoly::rules::Rules;
 use crate::text::{plural, printable, rounded, shortened, with_commas};
@@ -60,13 +61,17 @@ impl Report for OddsReport {
     }
 }
 
-/// The board's name, its dice, and whichever rules are not the default.
 pub fn heading(odds: &Odds) -> String {
+    format!("{}: {}", shortened(&odds.board.name, 60), settings(odds).join(", "))
+}
+
+/// The dice, and whatever else is not the default.
+pub fn settings(odds: &Odds) -> Vec<String> {
     let rules = odds.board.rules;
     let mut settings = vec![rules.dice.to_string()];
     settings.extend(rules.changes_from(&Rules { dice: rules.dice, ..Rules::default() }));
     settings.extend(odds.run.first.map(|rolls| format!("first {}", plural(rolls, "roll"))));
-    format!("{}: {}", shortened(&odds.board.name, 60), settings.join(", "))
+    settings
 }
 
 fn verdict(odds: &Odds) -> String {
@@ -75,7 +80,7 @@ fn verdict(odds: &Odds) -> String {
         let why = match rolls_needed {
             Some(rolls) => format!("are too close to call; about {} rolls would part them", rounded(rolls)),
             None if odds.share(a) > odds.share(b) && odds.run.sample.is_some() => {
-                "cannot be told apart with one walker".into()
+                "cannot be told apart with so few walkers".into()
             }
             None => "are tied".into(),
         };

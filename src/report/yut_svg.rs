@@ -6,21 +6,29 @@ use svg::node::element::{Circle, Line, Path, Polygon};
 use super::drawing::{INK, label, page, tidy};
 use crate::text::{join, shortened};
 use crate::yut::board::{self, CENTRE, FINISH, FORTY, START, Square};
-use crate::yut::puzzle::{MAX_PIECES, score_text};
-use crate::yut::reference::Move;
+use crate::yut::puzzle::{MAX_PIECES, YutAnswer, YutRules, score_text};
+use crate::yut::reference::{Move, replay};
 
 /// Okabe and Ito's colours, which stay distinct for colour-blind readers.
 const PIECE_COLORS: [&str; MAX_PIECES] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b07d00", "#56b4e9"];
 const SIDE: f64 = 560.0;
 const RADIUS: f64 = 21.0;
+const BADGE_RADIUS: f64 = 10.0;
+const COLUMN_WIDTH: f64 = 400.0;
 const MOVES_PER_COLUMN: usize = 32;
 
 type Point = (f64, f64);
 
-pub fn draw(rolls: &[u8], best: Option<u32>, moves: &[Move]) -> String {
-    let title = format!("Rolls {}: best score {}", shortened(&join(rolls, " "), 48), score_text(best));
+/// The best line, or the one that gets furthest if the rolls cannot all be played.
+pub fn draw(rules: YutRules, rolls: &[u8], answer: &YutAnswer) -> String {
+    let moves = replay(rules, rolls, answer.dead_end.as_ref().unwrap_or(&answer.line));
+    let outcome = match answer.first_unplayable_roll() {
+        Some(roll) => format!("no line gets past roll {roll}"),
+        None => format!("best score {}", score_text(answer.best)),
+    };
+    let title = format!("Rolls {}: {outcome}", shortened(&join(rolls, " "), 48));
     let columns = moves.len().div_ceil(MOVES_PER_COLUMN) as f64;
-    let mut page = page(&title, (-70.0, -110.0), (SIDE + 230.0 + 340.0 * columns, SIDE + 250.0));
+    let mut page = page(&title, (-70.0, -110.0), (SIDE + 230.0 + COLUMN_WIDTH * columns, SIDE + 250.0));
     page.append(label(&title, (-25.0, -80.0), 19.0).set("text-anchor", "start"));
 
     for square in START..FINISH {
@@ -40,15 +48,23 @@ pub fn draw(rolls: &[u8], best: Option<u32>, moves: &[Move]) -> String {
         };
         page.append(label(&text, place(square), size));
     }
+    let mut badges = Vec::new();
     for (index, played) in moves.iter().enumerate() {
         let color = PIECE_COLORS[usize::from(played.piece)];
         if played.from != played.to {
-            arrow(&mut page, played, index + 1, color);
+            badges.push((arrow(&mut page, played, color), index + 1, color));
         }
         let (from, to) = (board::name(played.from), board::name(played.to));
-        let text = format!("{}. piece {}: {from} → {to}, total {}", index + 1, played.piece + 1, played.total);
-        let at = (SIDE + 150.0 + 340.0 * (index / MOVES_PER_COLUMN) as f64, 21.0 * (index % MOVES_PER_COLUMN) as f64);
+        let Move { roll, piece, total, .. } = played;
+        let text = format!("{}. rolls {roll}, piece {}: {from} → {to}, total {total}", index + 1, piece + 1);
+        let at =
+            (SIDE + 150.0 + COLUMN_WIDTH * (index / MOVES_PER_COLUMN) as f64, 21.0 * (index % MOVES_PER_COLUMN) as f64);
         page.append(label(&text, at, 14.0).set("text-anchor", "start").set("fill", color));
+    }
+    // Last, so that no arrow crosses one.
+    for (at, number, color) in badges {
+        page.append(disc(at, BADGE_RADIUS, color));
+        page.append(label(&number.to_string(), at, 11.0).set("fill", "white"));
     }
     page.to_string() + "\n"
 }
@@ -77,15 +93,16 @@ fn disc((x, y): Point, radius: f64, fill: &str) -> Circle {
     Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill)
 }
 
-/// A numbered curve. Each piece bows out by its own amount, so that moves along one road do not hide each other.
-fn arrow(page: &mut svg::Document, played: &Move, number: usize, color: &str) {
+/// Draws a curve, and returns a place on it for its number. Each piece bows out by its own amount, so that moves along one road do not
+/// hide each other.
+fn arrow(page: &mut svg::Document, played: &Move, color: &str) -> Point {
     let toward =
         |from: Point, to: Point, distance: f64| between(from, to, distance / (to.0 - from.0).hypot(to.1 - from.1));
     let aside = |at: Point, from: Point, to: Point, distance: f64| {
         toward(at, (at.0 - (to.1 - from.1), at.1 + (to.0 - from.0)), distance)
     };
     let (from, to) = (place(played.from), place(played.to));
-    let bow = [56.0, -56.0, 84.0, -84.0, 112.0, -112.0][usize::from(played.piece)];
+    let bow = [64.0, -64.0, 96.0, -96.0, 128.0, -128.0][usize::from(played.piece)];
     let bend = aside(between(from, to, 0.5), from, to, bow);
     let (start, tip, neck) = (toward(from, bend, RADIUS), toward(to, bend, RADIUS), toward(to, bend, RADIUS + 11.0));
 
@@ -93,7 +110,8 @@ fn arrow(page: &mut svg::Document, played: &Move, number: usize, color: &str) {
     page.append(curve.set("fill", "none").set("stroke", color).set("stroke-width", 2.5));
     let head = [tip, aside(neck, neck, tip, 5.5), aside(neck, neck, tip, -5.5)].map(|(x, y)| format!("{x},{y}"));
     page.append(Polygon::new().set("points", head.join(" ")).set("fill", color));
-    let middle = between(between(start, neck, 0.5), bend, 0.5);
-    page.append(disc(middle, 10.0, color));
-    page.append(label(&number.to_string(), middle, 11.0).set("fill", "white"));
+    let along = |share: f64| between(between(start, bend, share), between(bend, neck, share), share);
+    let is_clear =
+        |at: &Point| (START..=FINISH).map(place).all(|(x, y)| (at.0 - x).hypot(at.1 - y) > RADIUS + BADGE_RADIUS);
+    [0.5, 0.35, 0.65, 0.25, 0.75].map(along).into_iter().find(is_clear).unwrap_or(along(0.5))
 }

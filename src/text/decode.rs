@@ -11,7 +11,7 @@ pub const LEGACY_ENCODING: &str =
 
 /// Drops a byte-order mark and turns UTF-16 into UTF-8. Other bytes pass through, for the caller to judge.
 pub fn decoded<'a>(source: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
-    let mut source = BufReader::new(source);
+    let mut source = BufReader::with_capacity(1 << 16, source);
     // UTF-16 without a mark shows by the zero half of its first character.
     let unmarked = match source.fill_buf()? {
         [1..=127, 0, ..] => Some(encoding_rs::UTF_16LE),

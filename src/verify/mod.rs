@@ -46,6 +46,8 @@ enum Kind {
         detail: Detail,
         length: usize,
     },
+    /// As a large batch runs: a whole tree to a thread on a GPU, and from the table on the CPU.
+    YutBatch,
 }
 
 pub fn trials() -> Vec<Trial> {
@@ -85,6 +87,7 @@ pub fn trials() -> Vec<Trial> {
         ("yut-count", yut(4, false, Detail::Games, 10)),
         ("yut-six-pieces", yut(6, false, Detail::Games, 8)),
         ("yut-passing", yut(2, true, Detail::Games, 16)),
+        ("yut-batch", Kind::YutBatch),
     ];
     trials.map(|(name, kind)| Trial { name, kind }).into()
 }
@@ -107,15 +110,35 @@ impl Trial {
                 ))
             }
             Kind::Odds => odds_against_exact(&engine, walker),
+            Kind::YutBatch => yut_as_in_a_batch(&engine),
             Kind::Yut { rules, detail, length } => {
-                let telling = TELLING.iter().filter(|_| *length == 10).map(|(rolls, _)| rolls.to_vec());
-                let puzzles: Vec<Vec<u8>> = telling.chain(random_puzzles(SEED, *length)).take(16).collect();
+                let puzzles = puzzles(*length);
                 Solver::new(&engine, *rules, *detail)?.solve(&puzzles)?;
                 let how = if engine.gpu().is_some() { "subtree by subtree" } else { "against every game" };
                 Ok(format!("{} puzzles of {length} rolls, {how}", puzzles.len()))
             }
         }
     }
+}
+
+fn puzzles(length: usize) -> Vec<Vec<u8>> {
+    let telling = TELLING.iter().map(|(rolls, _)| rolls.to_vec()).filter(|rolls| rolls.len() == length);
+    telling.chain(random_puzzles(SEED, length)).take(16).collect()
+}
+
+fn yut_as_in_a_batch(engine: &Engine) -> Result<String> {
+    let (rules, puzzles) = (YutRules::default(), puzzles(10));
+    if engine.gpu().is_none() {
+        let mut solver = Solver::new(engine, rules, Detail::Score)?;
+        solver.build_table();
+        solver.solve(&puzzles)?;
+    } else {
+        for detail in [Detail::Line, Detail::Games] {
+            let mut solver = Solver::new(engine, rules, detail)?;
+            puzzles.iter().try_for_each(|rolls| solver.solve_subtree(rolls, &[]).map(drop))?;
+        }
+    }
+    Ok(format!("{} puzzles of 10 rolls, solved as in a large batch", puzzles.len()))
 }
 
 fn odds_against_exact(engine: &Engine, walker: Option<u32>) -> Result<String> {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::check;
-use super::cpu::halves::{ENDINGS, Halves, ROLLS, UNPLAYABLE, best_of};
-use super::puzzle::{Detail, YutAnswer, YutRules};
+use super::cpu::halves::{ENDINGS, ROLLS, UNPLAYABLE, best_of};
+use super::puzzle::{Detail, YutRules};
 use super::solver::Solver;
 use crate::control::Control;
 use crate::engine::{Check, Engine, Processor};
@@ -41,10 +41,9 @@ pub fn solve_all<E: From<Error>>(
         );
     }
     let mut solver = Solver::new(engine, rules, Detail::Score)?;
-    let halves = matches!(engine.processor, Processor::Cpu).then(|| Halves::new(rules, engine.cpu.path()));
     let mut scores = vec![0; CHUNK];
     for first in (0..PUZZLES).step_by(CHUNK) {
-        if let Some(halves) = &halves {
+        if let Some(halves) = solver.build_table() {
             for (best, opening) in scores.chunks_mut(ENDINGS).zip(first / ENDINGS..) {
                 halves.solve_opening(opening, best);
             }
@@ -62,13 +61,10 @@ pub fn solve_all<E: From<Error>>(
     Ok(())
 }
 
-/// The table keeps no lines, so the search finds one for the check to replay against the table's score.
 fn check_chunk(engine: &Engine, rules: YutRules, first: usize, scores: &[i16]) -> Result<()> {
     let stride = if engine.check == Check::Full { 1 } else { SAMPLE_STRIDE };
     for (number, &score) in (first..).zip(scores).step_by(stride) {
-        let rolls = rolls_numbered(number);
-        let answer = YutAnswer { best: best_of(score), ..super::cpu::solve(rules, &rolls, Detail::Line) };
-        check::answer(engine, rules, &rolls, &super::cpu::with_dead_end(rules, &rolls, answer))?;
+        check::table_score(engine, rules, &rolls_numbered(number), best_of(score))?;
     }
     Ok(())
 }

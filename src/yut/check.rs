@@ -1,9 +1,9 @@
 //! Checking answers against the reference.
 
-use super::puzzle::{YutAnswer, YutRules, line_text, score_text};
-use super::reference;
+use super::puzzle::{Detail, MAX_ROLLS, YutAnswer, YutRules, line_text, score_text};
+use super::{cpu, reference};
 use crate::engine::{Check, Engine};
-use crate::error::{Culprit, Difference, Mismatch, Result};
+use crate::error::{Culprit, Difference, Error, Mismatch, Result};
 use crate::text::join;
 
 /// The name of the subtree that no move leads to. Others are named by the pieces moved, as in `1-1-2`.
@@ -16,12 +16,16 @@ const LATE_ROLLS: usize = 4;
 pub fn answer(engine: &Engine, rules: YutRules, rolls: &[u8], found: &YutAnswer) -> Result<()> {
     let differences = match (engine.check, found.best) {
         (Check::Off, _) => Vec::new(),
-        (Check::Full, _) => differences(found, &reference::search(rules, rolls, &[])),
+        (Check::Full, Some(_)) => differences(found, &reference::search(rules, rolls, &[])),
+        (Check::Full, None) => {
+            let dead_end = dead_end_differences(rules, rolls, found, MAX_ROLLS);
+            differences(found, &reference::search(rules, rolls, &[])).into_iter().chain(dead_end).collect()
+        }
         (Check::Sample, Some(_)) => {
             let late = &found.line[..found.line.len().min(rolls.len()).saturating_sub(LATE_ROLLS)];
             differences(&YutAnswer { games: None, ..found.clone() }, &reference::search(rules, rolls, late))
         }
-        (Check::Sample, None) => dead_end_differences(rules, rolls, found.dead_end.as_deref().unwrap_or_default()),
+        (Check::Sample, None) => dead_end_differences(rules, rolls, found, LATE_ROLLS),
     };
     Mismatch::check(differences, engine, || blame(rules, rolls, None, found))
 }
@@ -38,9 +42,21 @@ pub fn agreement(
     Mismatch::check(differences(&found, &expected), engine, || blame(rules, rolls, None, &found))
 }
 
-/// An unplayable list has no best line, so the one that gets furthest is searched from instead.
-fn dead_end_differences(rules: YutRules, rolls: &[u8], line: &[u8]) -> Vec<Difference> {
-    let late = &line[..line.len().saturating_sub(LATE_ROLLS)];
+/// Checks a score from the table of ten-roll puzzles. That keeps no lines, so the search finds one to replay.
+pub fn table_score(engine: &Engine, rules: YutRules, rolls: &[u8], best: Option<u32>) -> Result<()> {
+    let found = cpu::with_dead_end(rules, rolls, YutAnswer { best, ..cpu::solve(rules, rolls, Detail::Line) });
+    let mut outcome = answer(engine, rules, rolls, &found);
+    // The puzzle alone would be searched, not looked up, and so would not show the fault again.
+    if let Err(Error::Mismatch(mismatch)) = &mut outcome {
+        mismatch.culprit = Culprit::WholeRun;
+    }
+    outcome
+}
+
+/// An unplayable list has no best line, so the one that gets furthest is searched instead, from `rolls_back` on it.
+fn dead_end_differences(rules: YutRules, rolls: &[u8], found: &YutAnswer, rolls_back: usize) -> Vec<Difference> {
+    let line = found.dead_end.as_deref().unwrap_or_default();
+    let late = &line[..line.len().saturating_sub(rolls_back)];
     let beyond = reference::search(rules, &rolls[..rolls.len().min(line.len() + 1)], late);
     let legal = reference::replay(rules, rolls, line).len();
     let best = Difference::between("best", score_text(None), score_text(beyond.best));
@@ -55,8 +71,7 @@ pub fn subtree(engine: &Engine, rules: YutRules, rolls: &[u8], prefix: &[u8], fo
 
 fn blame(rules: YutRules, rolls: &[u8], subtree: Option<&[u8]>, found: &YutAnswer) -> (String, Culprit) {
     let mut arguments: Vec<String> = rolls.iter().map(u8::to_string).collect();
-    arguments.extend(["--pieces".into(), rules.pieces.to_string()]);
-    arguments.extend(rules.finished_may_pass.then(|| "--finished-may-pass".into()));
+    arguments.extend(rules.flags());
     arguments.extend(found.games.map(|_| "--count".into()));
     if rules.searchable(rolls.len()) {
         arguments.extend(["--check".into(), "full".into()]);

@@ -74,17 +74,19 @@ impl RollReader {
         })
     }
 
-    /// The whole input as one puzzle, however it is spread over lines.
-    pub fn only_puzzle(mut self) -> Result<Vec<u8>> {
-        let (mut rolls, mut bytes) = (Vec::new(), 0);
+    /// The whole input as one puzzle, however it is spread over lines, and how many of them have several rolls.
+    pub fn only_puzzle(mut self) -> Result<(Vec<u8>, usize)> {
+        let (mut rolls, mut bytes, mut lists) = (Vec::new(), 0, 0);
         while self.read_line().map_err(|error| self.locate(&error))? {
             bytes += self.line.len() + 1;
             if bytes > MAX_BYTES {
                 refuse!("{} is larger than the limit of 1 MiB for one puzzle", self.name);
             }
+            let before = rolls.len();
             self.text().and_then(|text| parse_rolls(text, &mut rolls)).map_err(|error| self.locate(&error))?;
+            lists += usize::from(rolls.len() > before + 1);
         }
-        Ok(rolls)
+        Ok((rolls, lists))
     }
 
     /// Adds the next line's puzzle to `puzzles`, if it has one and `admit` takes it. Returns false at the end.

@@ -1,6 +1,7 @@
 //! Dice yut: given the rolls in advance, what is the best score?
 
 pub mod all;
+pub mod batch;
 pub mod board;
 pub mod check;
 pub mod cpu;

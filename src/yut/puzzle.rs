@@ -26,6 +26,12 @@ impl Default for YutRules {
 }
 
 impl YutRules {
+    /// The flags that choose these rules.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let passing = self.finished_may_pass.then(|| "--finished-may-pass".into());
+        ["--pieces".into(), self.pieces.to_string()].into_iter().chain(passing).collect()
+    }
+
     /// Whether a search of every game can finish: pieces^rolls is at most 4^16.
     pub(crate) fn searchable(&self, rolls: usize) -> bool {
         u64::from(self.pieces).checked_pow(rolls as u32).is_some_and(|games| games <= 1 << 32)

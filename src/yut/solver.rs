@@ -1,6 +1,6 @@
 //! The engines behind one call: puzzles in, checked answers out.
 
-use super::cpu::halves::{Halves, ROLLS, best_of};
+use super::cpu::halves::{Halves, best_of};
 use super::gpu::GpuSolver;
 use super::puzzle::{self, Detail, MAX_PIECES, YutAnswer, YutRules};
 use super::{check, cpu, reference};
@@ -9,15 +9,12 @@ use crate::error::{Result, refuse};
 
 /// A sample checks the first puzzle of every this many.
 const SAMPLE_STRIDE: usize = 512;
-/// Searching this many ten-roll puzzles takes about as long as building the table that answers them all.
-const PUZZLES_WORTH_A_TABLE: usize = 4000;
 
 pub struct Solver {
     pub engine: Engine,
     pub rules: YutRules,
     pub detail: Detail,
     gpu: Option<GpuSolver>,
-    ten_roll_puzzles: usize,
     halves: Option<Halves>,
 }
 
@@ -27,7 +24,7 @@ impl Solver {
             refuse!("there must be 1 to {MAX_PIECES} pieces");
         }
         let gpu = engine.gpu().map(|gpu| GpuSolver::new(engine, gpu, rules, detail)).transpose()?;
-        Ok(Self { engine: engine.clone(), rules, detail, gpu, ten_roll_puzzles: 0, halves: None })
+        Ok(Self { engine: engine.clone(), rules, detail, gpu, halves: None })
     }
 
     /// Refuses a puzzle that is past the limits of the game, the engine or the check.
@@ -51,21 +48,31 @@ impl Solver {
     /// Solves puzzles that have been admitted, keeping their order.
     pub fn solve(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
         let searched = self.gpu.as_mut().map(|gpu| gpu.solve(puzzles)).transpose()?;
-        self.build_table_if_worth_it(puzzles);
         let (engine, rules) = (&self.engine, self.rules);
         let solve_one = |index: usize| {
             let rolls = &puzzles[index];
             let checked = engine.check == Check::Full || index.is_multiple_of(SAMPLE_STRIDE);
+            let is_faulty = engine.inject_fault && index == 0;
+            if let Some((halves, rolls)) = self.halves.as_ref().zip(rolls[..].try_into().ok()) {
+                let best = best_of(halves.solve(rolls) + i16::from(is_faulty));
+                if checked {
+                    check::table_score(engine, rules, rolls, best)?;
+                }
+                return Ok(YutAnswer { best, ..YutAnswer::default() });
+            }
             let mut answer = match (&searched, &engine.processor) {
                 (Some(answers), _) => answers[index].clone(),
                 (None, Processor::Reference) => reference::search(rules, rolls, &[]),
-                (None, _) => self.solve_on_cpu(rolls, checked),
+                // An answer that is to be checked needs its line.
+                (None, _) => {
+                    cpu::solve(rules, rolls, if checked { self.detail.max(Detail::Line) } else { self.detail })
+                }
             };
             answer.games = answer.games.filter(|_| self.detail == Detail::Games);
             if checked || self.detail >= Detail::Line {
                 answer = cpu::with_dead_end(rules, rolls, answer);
             }
-            if engine.inject_fault && index == 0 {
+            if is_faulty {
                 answer.corrupt();
             }
             if checked {
@@ -77,23 +84,10 @@ impl Solver {
         engine.cpu.map(&indexes, |&index| solve_one(index)).into_iter().collect()
     }
 
-    fn build_table_if_worth_it(&mut self, puzzles: &[Vec<u8>]) {
-        if matches!(self.engine.processor, Processor::Cpu) && self.detail == Detail::Score && self.halves.is_none() {
-            self.ten_roll_puzzles += puzzles.iter().filter(|rolls| rolls.len() == ROLLS).count();
-            let is_worth_it = self.ten_roll_puzzles >= PUZZLES_WORTH_A_TABLE;
-            self.halves = is_worth_it.then(|| Halves::new(self.rules, self.engine.cpu.path()));
-        }
-    }
-
-    /// An answer that is to be `checked` needs its line, which the table does not keep.
-    fn solve_on_cpu(&self, rolls: &[u8], checked: bool) -> YutAnswer {
-        let search =
-            || cpu::solve(self.rules, rolls, if checked { self.detail.max(Detail::Line) } else { self.detail });
-        match self.halves.as_ref().zip(rolls.try_into().ok()).map(|(halves, rolls)| best_of(halves.solve(rolls))) {
-            Some(best) if checked => YutAnswer { best, ..search() },
-            Some(best) => YutAnswer { best, ..YutAnswer::default() },
-            None => search(),
-        }
+    /// Makes ready for many ten-roll puzzles, if the engine has a table for them and only scores are wanted.
+    pub fn build_table(&mut self) -> Option<&Halves> {
+        let has_table = matches!(self.engine.processor, Processor::Cpu) && self.detail == Detail::Score;
+        has_table.then(|| &*self.halves.get_or_insert_with(|| Halves::new(self.rules, self.engine.cpu.path())))
     }
 
     /// Searches one subtree on the GPU and checks it, to repeat a mismatch.

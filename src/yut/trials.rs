@@ -2,9 +2,11 @@
 
 use crate::random::{Generator, Purpose};
 
+pub const FINISHED_PASSES: &str = "letting a finished piece use up a roll";
+
 /// Each puzzle changes its answer under the mistake beside it.
 pub const TELLING: [([u8; 10], &str); 9] = [
-    ([5, 5, 5, 5, 5, 5, 5, 1, 1, 1], "letting a finished piece use up a roll"),
+    ([5, 5, 5, 5, 5, 5, 5, 1, 1, 1], FINISHED_PASSES),
     ([1, 5, 5, 2, 3, 3, 5, 5, 1, 1], "turning at the inner 30 as at the ring's"),
     ([2, 4, 5, 5, 3, 3, 4, 5, 4, 3], "not turning inward at the ring's 30"),
     ([5, 5, 5, 5, 1, 4, 1, 1, 1, 5], "counting a blocked move as a pass"),

@@ -74,6 +74,11 @@ fn unplayable_boards_are_refused_with_the_cause() {
         ("squares = ['A', 'B']\ndecks = { a = [{}], b = [{}], c = [{}], d = [{}], e = [{}] }", "at most 4 decks"),
         ("squares = ['A', 'B']\nrules.jail = 'stai'", "did you mean `stay`?"),
         ("squares = ['A', 'B']\nrules.dice = '5d6'", "1 to 4 dice"),
+        ("squares = ['A', 'B']\ndice = '2d4'", "below the heading [rules]"),
+        ("squares = ['A', 'B']\n[decks]\njail = 'B'", "above every [heading]"),
+        ("squares = ['A', 'B']\n[rules]\njail = 'B'", "above every [heading]"),
+        ("[rules]\nsquares = ['A', 'B']", "above every [heading]"),
+        ("squares = ['A', { name = 'B', goto = '0' }]", "without quotes"),
         ("squares = [“A”, “B”]", "straight quotes"),
     ];
     let folder = Folder::new();
@@ -97,9 +102,12 @@ fn unplayable_boards_are_refused_with_the_cause() {
 #[test]
 fn check_warns_of_unreachable_squares_and_unused_decks() {
     let toml = "name = 'x'\nrules.dice = '1d2'\ndecks.spare = [{}]\n\
-                squares = ['A', { name = 'B', goto = 0 }, { name = 'C', goto = 0 }, 'Island']";
+                squares = ['A', { name = 'B', goto = 0, color = 'Light Blue' }, { name = 'C', goto = 0, color = 'grene' }, 'Island']";
     let ran = Folder::new().write("b.toml", toml).run("board check b.toml").ok();
-    ran.says("square 3 (Island) is unreachable").says("deck `spare` is unused").says("2 warnings");
+    ran.says("square 3 (Island) is unreachable")
+        .says("deck `spare` is unused")
+        .says("`grene` is not one")
+        .says("3 warnings");
     run("board check euler").ok().says("0 warnings");
 }
 

@@ -30,6 +30,9 @@ fn contradictions_and_limits_are_refused_with_the_reason() {
         ("monopoly --rolls 1 --shard 1/2 --inject-fault", "none left"),
         ("yut 1 2 --subtree 1", "--backend gpu"),
         ("monopoly --output x.svg", "--svg"),
+        ("monopoly --svg -", "cannot share standard output"),
+        ("yut 1 --svg - --output -", "cannot share standard output"),
+        ("merge 1.json --rents", "add --board"),
         ("monopoly --rents", "--board us"),
         ("monopoly --output same --svg ./same", "named twice"),
         ("monopoly --adapter nonesuch", "no adapter matches"),
@@ -91,7 +94,13 @@ fn an_injected_fault_is_caught_narrowed_down_and_repeatable() {
         }
     }
     run("monopoly --backend exact --inject-fault").fails(1, "does not fit");
-    run("yut --all --format csv --inject-fault").fails(1, "best: engine");
+    // A fault in the table would not show in one puzzle, which is searched.
+    let folder = Folder::new();
+    folder.write("many", "1 2 3 4 1 2 3 4 1 2\n".repeat(5000));
+    for puzzles in ["--all", "--batch many"] {
+        let ran = folder.run(&format!("yut {puzzles} --format csv --inject-fault")).fails(1, "best: engine");
+        folder.run(&ran.says(puzzles).repeat_command()).fails(1, "best: engine");
+    }
     Folder::new().feed("yut --batch - --format json --inject-fault", "1 2\n3\n").fails(1, "puzzle 1 2");
 }
 

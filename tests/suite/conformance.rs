@@ -78,6 +78,45 @@ fn the_longest_chains_of_cards_stay_within_a_drivers_loop_limit() {
     conforms(&Board::parse(toml).unwrap(), 0, Home::Uniform, &[Span { walkers: 0..512, burn_in: 0, rolls: 5000 }]);
 }
 
+/// Generated boards seldom suit the vector decks, since their cards tend to lead round in circles.
+#[test]
+fn decks_in_lanes_at_the_edges_of_their_tables() {
+    // Squares, then each deck's size and its cards that move a token.
+    let shapes = [
+        (17, [(16, 15), (16, 0)]),
+        (128, [(32, 8), (1, 1)]),
+        (129, [(13, 5), (13, 13)]),
+        (170, [(64, 4), (64, 3)]),
+        (254, [(5, 2), (5, 1)]),
+    ];
+    for (squares, decks) in shapes {
+        let mut list = vec!["'s'"; squares];
+        (list[3], list[9], list[16]) =
+            ("{ name = 'a', draw = 'a' }", "{ name = 'b', draw = 'b' }", "{ name = 'a', draw = 'a' }");
+        // Deck a leads to deck b, and nothing leads back.
+        let targets =
+            [[9, 0, 1, 2, 4, 5, 6, 7, 8, 10, 11, 12, 13, 14, 15], [0, 1, 2, 4, 5, 6, 7, 8, 10, 11, 12, 13, 14, 15, 0]];
+        let [a, b] = [0, 1].map(|deck| {
+            let (size, moving) = decks[deck];
+            let card = |card| if card < moving { format!("{{ goto = {} }}", targets[deck][card]) } else { "{}".into() };
+            (0..size).map(card).collect::<Vec<_>>().join(", ")
+        });
+        for order in ["shuffled", "fixed", "random"] {
+            let toml = format!(
+                "name = 'edges'\njail = 5\nsquares = [{}]\ndecks = {{ a = [{a}], b = [{b}] }}\n\
+                 rules = {{ decks = '{order}', dice = '2d2', doubles = 8, jail = 'stay' }}",
+                list.join(", ")
+            );
+            conforms(
+                &Board::parse(&toml).unwrap(),
+                3,
+                Home::Uniform,
+                &[Span { walkers: 9..209, burn_in: 67, rolls: 3000 }],
+            );
+        }
+    }
+}
+
 #[test]
 fn monopoly_on_generated_boards() {
     let pick = |choices: &'static [&'static str]| prop::sample::select(choices);
@@ -129,8 +168,9 @@ fn yut_for_every_number_of_pieces() {
 fn a_batch_large_enough_for_the_table_or_for_whole_trees_a_thread() {
     let puzzles: Vec<Vec<u8>> = random_puzzles(1, 10).take(17_000).collect();
     let scores = |engine: &Engine, detail| -> Vec<_> {
-        let answers = Solver::new(engine, YutRules::default(), detail).unwrap().solve(&puzzles).unwrap();
-        answers.iter().map(|answer| answer.best).collect()
+        let mut solver = Solver::new(engine, YutRules::default(), detail).unwrap();
+        solver.build_table();
+        solver.solve(&puzzles).unwrap().iter().map(|answer| answer.best).collect()
     };
     let engines = engines();
     let searched = scores(&engines[1], Detail::Line);

@@ -48,6 +48,18 @@ fn a_soak_checks_result_after_result() {
 }
 
 #[test]
+fn a_soak_that_is_stopped_says_so() {
+    let ran = Folder::new().shell("timeout --preserve-status -s INT 2 dicewalk verify --soak 1h --backend cpu");
+    ran.exits(130).says("INTERRUPTED: nothing had failed");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_threads_fit_a_cap_on_address_space() {
+    Folder::new().shell("ulimit -v 262144; dicewalk monopoly --rolls 1e8 --backend cpu --threads 32").ok();
+}
+
+#[test]
 fn without_a_driver_the_cpu_does_the_work_and_gpu_says_what_to_install() {
     let folder = Folder::without_drivers();
     assert_eq!(folder.json("monopoly --threads 1")["run"]["backend"], "cpu");

@@ -90,6 +90,7 @@ fn hangs_crashes_and_nonsense_are_told_apart() {
         ("--timeout 200ms -- sleep 60", "hang"),
         ("--timeout 200ms -- yes", "hang"),
         ("-- sh -c 'echo 138; echo oops >&2; exit 3'", "it said: oops"),
+        ("-- sh -c 'seq 50000 >&2; echo oops >&2; exit 3'", "it said: oops"),
         ("-- sh -c 'kill -SEGV $$'", "crash"),
         ("-- true", "nonsense"),
         ("-- echo '$HOME; 138'", "$HOME; 138"),

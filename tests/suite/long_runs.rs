@@ -109,6 +109,24 @@ fn shards_merge_into_exactly_the_whole_in_any_order() {
 }
 
 #[test]
+fn merge_gives_the_whole_runs_rents_and_drawing() {
+    let (folder, job) = (Folder::new(), "monopoly --board us --dice 2d4 --rolls 1e6");
+    for index in [1, 2] {
+        folder.run(&format!("{job} --shard {index}/2 --output {index}.json")).ok();
+    }
+    let merged = folder.json("merge 1.json 2.json --board us --rents --svg merged.svg");
+    assert!(
+        merged["rents"].is_array()
+            && merged["rents"] == folder.json(&format!("{job} --rents --svg whole.svg"))["rents"]
+    );
+    assert_eq!(folder.read("merged.svg"), folder.read("whole.svg"));
+    folder
+        .write("other", "name = 'x'\nsquares = ['A', 'B']")
+        .run("merge 1.json 2.json --board other")
+        .fails(2, "other squares");
+}
+
+#[test]
 fn merge_names_the_shard_that_is_wrong() {
     let folder = Folder::new();
     let shards = [
@@ -123,7 +141,9 @@ fn merge_names_the_shard_that_is_wrong() {
     }
     folder.edit_json("2", "stopped", |shard| shard["run"]["complete"] = false.into());
     folder.edit_json("2", "edited", |shard| shard["squares"][3]["count"] = 1.into());
+    folder.edit_json("2", "failed", |shard| shard["check"]["passed"] = false.into());
     let cases = [
+        ("1 failed", "its check failed"),
         ("1", "missing shard 2/2"),
         ("1 2 1", "shard 1/2 is repeated"),
         ("1 stopped", "shard 2/2 in stopped is unfinished"),

@@ -172,6 +172,38 @@ fn a_close_call_is_said_to_be_one() {
 }
 
 #[test]
+fn few_walkers_never_settle_a_true_tie() {
+    let coin = Board::parse("name = 'coin'\nsquares = ['A', 'B']\nrules.dice = '1d2'").unwrap();
+    for (walkers, seed) in (2..5).flat_map(|walkers| (0..200).map(move |seed| (walkers, seed))) {
+        let sampled = odds(&coin, Backend::Cpu, |sampling| {
+            (sampling.rolls, sampling.walkers, sampling.seed) = (Some(600), Some(walkers), seed);
+        });
+        assert!(!sampled.modal_settled() && sampled.warnings()[0].contains("errors are rough"), "{walkers} {seed}");
+    }
+    // Student's t for 3 degrees of freedom is 3.18.
+    run("monopoly --rolls 1e5 --walkers 4").ok().says("a 95% interval is ±3.2");
+}
+
+#[test]
+fn a_short_burn_in_is_warned_of() {
+    let warnings = |flags| json(&format!("monopoly --walkers 100 {flags}"))["warnings"].to_string();
+    assert!(warnings("--rolls 1e5 --burn-in 255").contains("needs a burn-in of 256"));
+    assert_eq!([warnings("--rolls 1e5 --burn-in 256"), warnings("--first 3")], ["[]", "[]"]);
+}
+
+#[test]
+fn a_drawing_says_what_qualifies_its_figures() {
+    let ran = run("monopoly --first 3 --walkers 200 --shard 1/2 --rule jail=stay --svg - --output /dev/null").ok();
+    let drawing = roxmltree::Document::parse(&ran.out).unwrap();
+    let shown: String =
+        drawing.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text()).collect();
+    assert!(
+        ["jail=stay", "first 3 rolls", "shard 1/2", "not settled"].iter().all(|words| shown.contains(words)),
+        "{shown}"
+    );
+}
+
+#[test]
 fn ties_go_to_the_lower_index_and_large_boards_take_three_digits() {
     let folder = Folder::new();
     folder.write("ring.toml", format!("name = 'ring'\nsquares = {:?}", ["s"; 101]));

@@ -92,7 +92,8 @@ fn any_bytes_as_rolls_are_refused_or_solved() {
     let test = |(bytes, pieces): (Vec<u8>, u8)| {
         let (mut rules, mut options) = (YutRules::default(), Options::default());
         (rules.pieces, options.backend) = (pieces, Backend::Cpu);
-        if let Ok(rolls) = RollReader::new(std::io::Cursor::new(bytes), "input").and_then(RollReader::only_puzzle) {
+        if let Ok((rolls, _)) = RollReader::new(std::io::Cursor::new(bytes), "input").and_then(RollReader::only_puzzle)
+        {
             let answer = yut_answer(&rolls, rules, &options);
             prop_assert_eq!(answer.is_ok(), !rolls.is_empty() && (1..=6).contains(&pieces));
         }

@@ -43,6 +43,8 @@ fn benchmark_records_compare_and_a_slowdown_fails() {
     folder.run("compare bench.json slower.json").ok().says("0.800");
     folder.run("compare bench.json slower.json --fail-below 0.9").exits(1).says("TOO SLOW");
     folder.run("compare slower.json bench.json --fail-below 0.9").ok();
+    folder.edit_json("bench.json", "failed.json", |record| record["failures"] = ["the GPU was lost"].into());
+    folder.run("compare bench.json failed.json --fail-below 0.9").exits(1).says("FAILED: the GPU was lost");
     folder.run("bench --backend cpu --workload yut-best --time 1ms --output now.json").ok();
     folder.run("compare bench.json now.json").ok().says("missing from the new record");
     folder.run("compare bench.json result.json").fails(2, "`bench` is needed");

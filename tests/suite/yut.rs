@@ -40,7 +40,7 @@ fn moves_tell_inner_squares_from_the_rings() {
     let folder = Folder::new();
     folder.run("yut 5 2 --moves --svg line.svg").ok().says("10  inner 16     16     26");
     let svg = folder.read("line.svg");
-    assert!(roxmltree::Document::parse(&svg).is_ok() && svg.contains("2. piece 1: 10 → inner 16, total 26"));
+    assert!(roxmltree::Document::parse(&svg).is_ok() && svg.contains("2. rolls 2, piece 1: 10 → inner 16, total 26"));
 }
 
 #[test]
@@ -81,6 +81,8 @@ fn long_lists_say_where_they_stop() {
     assert_eq!(run(&format!("yut {}", "1 ".repeat(52))).ok().out, format!("{}\n", 4 * (30 + 48 + 130)));
     let ran = run(&format!("yut {}", "1 ".repeat(128))).ok().says("no line of play gets past roll 53");
     assert_eq!(ran.out, "none\n");
+    let drawn = run("yut 5 5 5 5 --pieces 1 --check full --svg - --output /dev/null").ok();
+    drawn.says("no line gets past roll 4").says("3. rolls 5, piece 1: inner 30 → finish");
     let round_the_ring = "1 1 1 1 2 1 1 1 2 1 1 1 2 1 1 1 1 1 ";
     assert_eq!(support::json(&format!("yut {round_the_ring} 1 --pieces 1"))["puzzles"][0]["first_unplayable_roll"], 19);
 }

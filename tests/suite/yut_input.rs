@@ -19,6 +19,8 @@ fn one_puzzle_in_any_usual_form() {
         assert_eq!(Folder::new().feed("yut", input).ok().out, "45\n", "{input:?}");
     }
     assert_eq!(run("yut [5, 2, 1]").ok().out, "45\n");
+    Folder::new().feed("yut", "5 2\n1 1\n").ok().says("2 lines of rolls are taken as one puzzle");
+    Folder::new().write("mine.txt", "1").run("yut mine.txt").fails(2, "--batch");
 }
 
 #[test]

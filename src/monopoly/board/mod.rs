@@ -41,6 +41,17 @@ pub struct Square {
     pub action: Option<Action>,
 }
 
+impl Square {
+    /// Its colour, if it has one that CSS knows. Drawings never get the text itself, which could name a URL.
+    pub fn rgb(&self) -> Option<[u8; 3]> {
+        // The parser recurses into nested colour functions, so it gets no more than a real colour needs.
+        let color = self.color.as_deref().filter(|color| color.is_ascii() && color.len() <= 64)?;
+        let parsed = csscolorparser::parse(color).or_else(|_| csscolorparser::parse(&color.replace(' ', "")));
+        let [red, green, blue, alpha] = parsed.ok()?.to_rgba8();
+        (alpha > 0).then_some([red, green, blue])
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Deck {
     pub name: String,

@@ -9,6 +9,7 @@ use crate::monopoly::rules::Rules;
 use crate::text::{join, shortened, suggestion};
 
 const BOARD_KEYS: [&str; 5] = ["name", "jail", "squares", "decks", "rules"];
+const ABOVE_HEADINGS: &str = "put it at the top of the file, above every [heading]";
 const CARD_KEYS: [&str; 6] = ["name", "copies", "goto", "move", "next", "jail"];
 const SQUARE_KEYS: [&str; 12] = [
     "name",
@@ -34,10 +35,10 @@ pub fn board(toml: &str, origin: &str) -> Result<Board> {
 
 fn read_board(toml: &str) -> Parsed<Board> {
     let document = source::document(toml)?;
+    refuse_misplaced_keys(&document)?;
     let top = Fields::new(&document, &BOARD_KEYS)?;
     let missing =
         |key: &str| fault(0..0, format!("the board has no `{key}`"), "`dicewalk board show euler` is an example");
-    // Before anything is missed at the top, since keys that were put below `[rules]` by mistake show up here.
     let rules = top.read("rules", read_rules)?.unwrap_or_default();
     let list = top.get("squares").ok_or_else(|| missing("squares"))?;
     let values = array(list)?;
@@ -73,6 +74,29 @@ fn read_board(toml: &str) -> Parsed<Board> {
     Ok(board)
 }
 
+/// In TOML a heading takes in every key below it, which surprises people who add one at the end of the file.
+fn refuse_misplaced_keys(document: &Value<'_>) -> Parsed<()> {
+    for (key, value) in source::table(document)? {
+        let name = key.get_ref().to_lowercase();
+        if Rules::KEYS.contains(&&*name) && !BOARD_KEYS.contains(&&*name) {
+            return Err(fault(key.span(), format!("`{name}` is a rule"), "put it below the heading [rules]"));
+        }
+        for (inner, value) in value.get_ref().as_table().into_iter().flatten() {
+            let (inner_name, value) = (inner.get_ref().to_lowercase(), value.get_ref());
+            let is_misplaced = match (&*name, &*inner_name) {
+                ("decks", "name" | "jail") => !value.is_array(),
+                ("decks" | "rules", "squares") => source::table(document)?.get("squares").is_none(),
+                ("rules", "name") => true,
+                _ => false,
+            };
+            if is_misplaced {
+                return Err(fault(inner.span(), format!("`{inner_name}` is not part of [{name}]"), ABOVE_HEADINGS));
+            }
+        }
+    }
+    Ok(())
+}
+
 fn square_fields<'a>(value: &'a Value<'a>) -> Parsed<Fields<'a>> {
     match value.get_ref() {
         DeValue::String(_) => Ok(Fields(vec![("name", value)])),
@@ -101,9 +125,12 @@ fn read_rules<'a>(value: &'a Value<'a>) -> Parsed<Rules> {
         let setting = match value.get_ref() {
             DeValue::String(text) => text.to_string(),
             DeValue::Boolean(flag) => flag.to_string(),
-            _ => integer(value)?.to_string(),
+            DeValue::Integer(_) => integer(value)?.to_string(),
+            _ => return Err(source::expected("a word in quotes, a whole number, or true or false", value)),
         };
-        rules.set(key, &setting).map_err(|message| fault(value.span(), message, ""))?;
+        let advice =
+            if key == "jail" { format!("if this is the jail square, {ABOVE_HEADINGS}") } else { String::new() };
+        rules.set(key, &setting).map_err(|message| fault(value.span(), message, advice))?;
     }
     Ok(rules)
 }
@@ -190,12 +217,16 @@ fn find_all<'a>(what: &str, value: &Value<'_>, names: impl Iterator<Item = Optio
         let found: Vec<usize> = names.iter().filter(|(_, name)| same(name, wanted)).map(|&(index, _)| index).collect();
         (!found.is_empty()).then_some(found)
     };
-    places(|a, b| a == b).or_else(|| places(|a, b| a.trim().eq_ignore_ascii_case(b.trim()))).ok_or_else(|| {
-        let mut choices: Vec<&str> = names.iter().map(|&(_, name)| name).collect();
-        choices.sort_unstable();
-        choices.dedup();
-        fault(value.span(), format!("no {what} is named `{}`", shortened(wanted, 40)), suggestion(wanted, &choices))
-    })
+    places(|a, b| a == b).or_else(|| places(|a, b| a.trim().to_lowercase() == b.trim().to_lowercase())).ok_or_else(
+        || {
+            let mut choices: Vec<&str> = names.iter().map(|&(_, name)| name).collect();
+            choices.sort_unstable();
+            choices.dedup();
+            let is_index = what == "square" && wanted.parse::<u8>().is_ok();
+            let advice = if is_index { "an index goes without quotes".into() } else { suggestion(wanted, &choices) };
+            fault(value.span(), format!("no {what} is named `{}`", shortened(wanted, 40)), advice)
+        },
+    )
 }
 
 fn endless_circle(board: &Board) -> Option<Vec<usize>> {

@@ -1,6 +1,6 @@
 //! The compiled board in bytes, for tables that shuffle instructions can look up.
 //!
-//! A fate's code is its square; or `jailed`, one past the last square; or, above that, a draw. Each deck has a range of
+//! A fate's code is its square; or one past the last square, for being jailed; or, above that, a draw. Each deck has a range of
 //! codes, and a draw's code tells where its row is in that deck's table of fates.
 
 use super::table::Table;
@@ -17,9 +17,12 @@ pub struct Codes {
     pub steps: Table,
     /// By square plus pips.
     pub landings: Table,
+    /// The code of being jailed. Where that changes no mode, it is just the jail's square.
     pub jailed: u8,
-    /// The code of the mode that being jailed leads to. `None` if it changes no mode, and is just a move to the jail.
+    /// The code of the mode that being jailed leads to, if it changes any.
     pub jailed_mode: Option<u8>,
+    /// Codes above this are draws.
+    pub last_resting: u8,
     /// In the order that they are dealt. `None` if they must be drawn from one by one, and then every draw has one code.
     pub decks: Option<Vec<DeckCodes>>,
 }
@@ -43,19 +46,20 @@ pub struct DeckCodes {
 impl Codes {
     /// `None` if the board or its dice do not fit in bytes.
     pub fn new(moves: &Moves) -> Option<Self> {
-        let owed = u8::try_from(moves.squares + 1).ok()?;
+        let first_draw = u8::try_from(moves.squares + 1).ok()?;
         let mode_code = |mode: Mode| 2 * moves.mode_number(mode) as u8;
         let step = |mode: Mode, alike: bool| match moves.step(mode, alike && moves.dice.count > 1) {
             Step::ToJail(mode) => mode_code(mode) | HALTS,
             Step::Forward(mode) => mode_code(mode),
         };
         let (decks, draws) = deck_codes(moves).unzip();
-        let draws = draws.unwrap_or_else(|| vec![owed; moves.draws.len()]);
+        let draws = draws.unwrap_or_else(|| vec![first_draw; moves.draws.len()]);
         Some(Self {
             dice: DiceLanes::new(moves.dice)?,
             steps: Table::new(moves.modes().into_iter().flat_map(|mode| [step(mode, false), step(mode, true)]))?,
             landings: Table::new(moves.landings.iter().map(|&fate| code(moves, &draws, fate)))?,
-            jailed: owed - 1,
+            jailed: code(moves, &draws, Fate::Jailed),
+            last_resting: first_draw - 1,
             jailed_mode: moves.jail_clears_streak.then(|| mode_code(moves.jailed(Mode::default()))),
             decks,
         })
@@ -78,33 +82,46 @@ fn deck_codes(moves: &Moves) -> Option<(Vec<DeckCodes>, Vec<u8>)> {
         return None;
     }
     let mut decks: Vec<Option<DeckCodes>> = moves.deck_sizes.iter().map(|_| None).collect();
-    let (mut draws, mut last_code) = (vec![0; moves.draws.len()], u8::try_from(moves.squares).ok()?);
-    let draws_from = |deck: usize| moves.draws.iter().enumerate().filter(move |(_, draw)| draw.deck == deck);
+    let (mut draws, mut floor) = (vec![0; moves.draws.len()], u8::try_from(moves.squares).ok()?);
+    // A deck gets its codes after every deck that its cards lead to.
     for _ in 0..decks.len() {
-        let has_code = |fate: &Fate| !matches!(*fate, Fate::Draw(number) if draws[usize::from(number)] == 0);
-        let is_ready = |deck: usize| draws_from(deck).all(|(_, draw)| draw.fates.iter().all(has_code));
+        let has_code = |fate: &Fate| match *fate {
+            Fate::Draw(number) => decks[moves.draws[usize::from(number)].deck].is_some(),
+            _ => true,
+        };
+        let is_ready = |deck: usize| moves.draws_from(deck).all(|(_, draw)| draw.fates.iter().all(has_code));
         let deck = (0..decks.len()).find(|&deck| decks[deck].is_none() && is_ready(deck))?;
+        decks[deck] = Some(DeckCodes::new(moves, deck, &mut floor, &mut draws)?);
+    }
+    let decks: Vec<DeckCodes> = decks.into_iter().flatten().collect();
+    // `Cycled` keeps a card's place and kind in one byte.
+    let fits = |deck: &DeckCodes| is_random || usize::from(deck.size) * usize::from(deck.commonest) <= 256;
+    decks.iter().all(fits).then_some((decks, draws))
+}
 
-        let size = moves.deck_sizes[deck];
-        let cards = cards_by_kind(size, &draws_from(deck).map(|(_, draw)| draw).collect::<Vec<_>>());
-        let (floor, commonest) = (last_code, cards.len() - 1);
-        // `Cycled` keeps a card's place and kind in one byte.
-        if !is_random && size * commonest > 256 {
-            return None;
-        }
+impl DeckCodes {
+    /// Gives the deck's draws the codes that follow `last_code`, a row apart.
+    fn new(moves: &Moves, deck: usize, last_code: &mut u8, draws: &mut [u8]) -> Option<Self> {
+        let (size, floor) = (moves.deck_sizes[deck], *last_code);
+        let cards = cards_by_kind(size, &moves.draws_from(deck).map(|(_, draw)| draw).collect::<Vec<_>>());
         let (mut fates, mut kinds) = (vec![0], vec![0; size]);
-        for (number, draw) in draws_from(deck) {
-            (draws[number], last_code) = (last_code.checked_add(1)?, last_code.checked_add(cards.len() as u8)?);
-            fates.extend(cards.iter().map(|alike| code(moves, &draws, draw.fates[alike[0]])));
+        for (number, draw) in moves.draws_from(deck) {
+            (draws[number], *last_code) = (last_code.checked_add(1)?, last_code.checked_add(cards.len() as u8)?);
+            fates.extend(cards.iter().map(|alike| code(moves, draws, draw.fates[alike[0]])));
         }
         for (kind, alike) in (0..).zip(&cards) {
             alike.iter().for_each(|&card| kinds[card] = kind);
         }
-        let (size, commonest) = (size as u8, commonest as u8);
-        let (fates, kind_table) = (Table::new(fates)?, Table::new(kinds.iter().copied())?);
-        decks[deck] = Some(DeckCodes { floor, is_used: last_code > floor, size, fates, kinds, kind_table, commonest });
+        Some(Self {
+            floor,
+            is_used: *last_code > floor,
+            size: size as u8,
+            fates: Table::new(fates)?,
+            kind_table: Table::new(kinds.iter().copied())?,
+            kinds,
+            commonest: cards.len() as u8 - 1,
+        })
     }
-    Some((decks.into_iter().flatten().collect(), draws))
 }
 
 /// The cards of each kind, the commonest last.

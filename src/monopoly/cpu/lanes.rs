@@ -40,6 +40,7 @@ pub fn walk<S: Simd>(
             for rolls in pieces(stretch.clone(), TRAIL) {
                 let length = (rolls.end - rolls.start) as usize;
                 trail.throw(codes, &mut dice, length);
+                // Each way of drawing gets its own copy of the loop.
                 match &mut decks {
                     Decks::Cycled(decks) => tokens.play(moves, codes, decks, &mut trail, length),
                     Decks::Random(decks) => tokens.play(moves, codes, &mut **decks, &mut trail, length),

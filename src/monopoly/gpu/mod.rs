@@ -21,6 +21,7 @@ const WORKGROUP_SIZE: u32 = 256;
 pub const BLOCK: u32 = WORKGROUP_SIZE * GROUPS as u32;
 const START_AND_WALK: Range<usize> = 0..2;
 const WALK: Range<usize> = 1..2;
+/// The size of the shader's `Walker`, with its padding.
 const WALKER_WORDS: u64 = 20;
 /// The device memory for one wave: half a million walkers on the standard board.
 const WAVE_WORDS: u64 = 26 << 20;

@@ -46,7 +46,7 @@ impl<'a> Table<'a> {
         let mut next_row = landings_at + 2 * table.states();
         for deck in 0..MAX_DECKS {
             table.decks_at[deck] = next_row;
-            for (number, draw) in moves.draws.iter().enumerate().filter(|(_, draw)| draw.deck == deck) {
+            for (number, draw) in moves.draws_from(deck) {
                 table.rows_at[number] = next_row.next_multiple_of(row_length(draw));
                 next_row = table.rows_at[number] + drawing_modes.len() * row_length(draw);
                 draws.push(number);

@@ -14,6 +14,7 @@ pub const STEPS_PER_ROUND: u32 = 16;
 /// Mesa 22 silently ends a thread's loops after 65,535 turns in all.
 const MAX_ROUNDS: u64 = 1024;
 const WORKGROUP_SIZE: usize = 64;
+/// The size of the shader's `Search`, with its padding.
 const SEARCH_WORDS: u64 = 20;
 const PROGRESS_WORDS: usize = size_of::<Progress>() / 4;
 const OUTCOME_WORDS: usize = size_of::<Outcome>() / 4;
@@ -129,8 +130,8 @@ impl GpuSearch {
         }
         self.kernel.receive(in_flight)?;
 
-        let everything = self.kernel.send(0..0, 0, PROGRESS_WORDS + roots.len() * OUTCOME_WORDS)?;
-        Ok(bytemuck::cast_slice(&self.kernel.receive(everything)?.0[PROGRESS_WORDS..]).into())
+        let words = self.kernel.read(PROGRESS_WORDS + roots.len() * OUTCOME_WORDS)?;
+        Ok(bytemuck::cast_slice(&words[PROGRESS_WORDS..]).into())
     }
 
     fn send(&mut self, subtrees: usize) -> Result<Pending> {

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::Draws;
 use crate::monopoly::cpu::codes::Codes;
 use crate::monopoly::cpu::hand::Hand;
-use crate::monopoly::cpu::pack::{PACK, PackBytes, each};
+use crate::monopoly::cpu::pack::{PACK, PackBytes};
 use crate::monopoly::moves::Moves;
 use crate::random::lanes::LANES;
 
@@ -25,10 +25,10 @@ impl<'a> OneByOne<'a> {
 impl<S: Simd> Draws<S> for OneByOne<'_> {
     #[inline(always)]
     fn draw(&mut self, codes: &mut PackBytes<S>, landings: &PackBytes<S>) {
-        let jailed = if self.codes.jailed_mode.is_some() { self.codes.jailed } else { self.moves.jail };
-        let owing =
-            each!(vector => u128::from(codes[vector].simd_gt(self.codes.jailed).to_bitmask()) << (vector * LANES));
-        let mut owing = owing[0] | owing[1] | owing[2] | owing[3];
+        let (&Codes { jailed, last_resting, .. }, mut owing) = (self.codes, 0u128);
+        for (vector, codes) in codes.iter().enumerate() {
+            owing |= u128::from(codes.simd_gt(last_resting).to_bitmask()) << (vector * LANES);
+        }
         while owing != 0 {
             let lane = owing.trailing_zeros() as usize;
             let fate = self.moves.landings[usize::from(landings[lane / LANES][lane % LANES])];

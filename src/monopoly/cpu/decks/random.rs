@@ -39,8 +39,9 @@ impl<S: Simd> Draws<S> for Random<'_, S> {
     #[inline(always)]
     fn draw(&mut self, codes: &mut PackBytes<S>, _: &PackBytes<S>) {
         let Some(&&DeckCodes { floor, size, .. }) = self.decks.first() else { return };
-        while codes[0].max(codes[1]).max(codes[2].max(codes[3])).simd_gt(floor).any_true() {
-            let owed = *codes;
+        while let owed @ [a, b, c, d] = *codes
+            && a.max(b).max(c.max(d)).simd_gt(floor).any_true()
+        {
             let cards = each!(vector => self.queues[vector].take(owed[vector].simd_gt(floor), size));
             for deck in &self.decks {
                 let kinds = deck.kind_table.look_up(cards);

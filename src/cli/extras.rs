@@ -1,0 +1,55 @@
+//! Writing out odds, with the drawing and the rents that need their board.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::output::{Destination, Format, OutputArgs};
+use crate::error::refuse;
+use crate::monopoly::board::Board;
+use crate::monopoly::odds::Odds;
+use crate::monopoly::rents::rents;
+use crate::report::board_svg;
+use crate::report::monopoly::OddsReport;
+
+#[derive(clap::Args)]
+pub struct ExtraArgs {
+    /// Draw the board, shaded by probability
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+    /// Show each property's expected rent and the rolls to pay back its cost
+    #[arg(long)]
+    pub rents: bool,
+}
+
+/// Where odds will go, all known to be writable.
+pub struct OddsOutput<'a> {
+    destination: Destination,
+    format: Format,
+    drawing: Option<(Destination, &'a Board)>,
+    with_rents: Option<&'a Board>,
+}
+
+impl ExtraArgs {
+    pub fn open<'a>(&self, output: &OutputArgs, board: Option<&'a Board>) -> Result<OddsOutput<'a>> {
+        if board.is_none() && (self.rents || self.svg.is_some()) {
+            refuse!("--svg and --rents need the board's colours and prices, which results do not hold; add --board");
+        }
+        let with_rents = board.filter(|_| self.rents);
+        if with_rents.is_some_and(|board| board.squares.iter().all(|square| square.rents.is_empty())) {
+            refuse!("--rents needs a board whose squares have `rents`, such as --board us");
+        }
+        let destination = output.destination()?;
+        let drawing = destination.beside(self.svg.as_deref())?.zip(board);
+        Ok(OddsOutput { destination, format: output.format(), drawing, with_rents })
+    }
+}
+
+impl OddsOutput<'_> {
+    pub fn write(self, odds: Odds) -> Result<()> {
+        // Neither failure may cost the user the other result.
+        let drawn = self.drawing.map_or(Ok(()), |(file, board)| file.write(board_svg::draw(board, &odds).as_bytes()));
+        let report = OddsReport { rents: self.with_rents.map(|board| rents(board, &odds)), odds };
+        drawn.and(self.destination.write(&self.format.render(&report)?))
+    }
+}

@@ -1,0 +1,51 @@
+//! A stream of puzzles, answered in order and in flat memory.
+
+use std::time::Instant;
+
+use super::cpu::halves::ROLLS;
+use super::input::RollReader;
+use super::puzzle::YutAnswer;
+use super::solver::Solver;
+use crate::error::Error;
+use crate::pace::Pace;
+
+/// Searching twice this many ten-roll puzzles takes about as long as building the table that answers them all, and
+/// where there are this many there are usually more.
+const PUZZLES_WORTH_A_TABLE: usize = 2000;
+/// A puzzle can take a microsecond or a second, so answers go out by time rather than by number.
+const SLICE_SECONDS: f64 = 0.5;
+
+/// Hands `emit` puzzles and their answers, once they have passed the check. Returns the error of a bad line, if that is
+/// what ended the input: the answers before it are out by then.
+pub fn solve_batch<E: From<Error>>(
+    solver: &mut Solver,
+    mut reader: RollReader,
+    mut emit: impl FnMut(&[Vec<u8>], &[YutAnswer]) -> Result<(), E>,
+) -> Result<Option<Error>, E> {
+    // A GPU needs many puzzles to fill it; the CPU is quickest with a chunk that stays in its cache.
+    let chunk = if solver.engine.gpu().is_some() { 1 << 16 } else { 1 << 12 };
+    let (mut puzzles, mut ten_roll_puzzles, mut pace) = (Vec::new(), 0, Pace::new(SLICE_SECONDS, 4));
+    loop {
+        let read = reader.read_puzzle(&mut puzzles, |rolls| solver.admit(rolls));
+        let goes_on = matches!(read, Ok(true));
+        // Whoever feeds a pipe may be waiting for these answers before sending more.
+        if goes_on && puzzles.len() < chunk && reader.has_line_ready() {
+            continue;
+        }
+        ten_roll_puzzles += puzzles.iter().filter(|rolls| rolls.len() == ROLLS).count();
+        if ten_roll_puzzles >= PUZZLES_WORTH_A_TABLE {
+            solver.build_table();
+        }
+        let mut waiting = &puzzles[..];
+        while let Some(slice @ [_, ..]) = waiting.split_off(..waiting.len().min(pace.work() as usize)) {
+            let start = Instant::now();
+            let answers = solver.solve(slice)?;
+            pace.record(slice.len() as u64, start.elapsed().as_secs_f64());
+            emit(slice, &answers)?;
+        }
+        puzzles.clear();
+        if !goes_on {
+            return Ok(read.err());
+        }
+    }
+}
