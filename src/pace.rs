@@ -2,6 +2,7 @@
 
 pub struct Pace {
     target_seconds: f64,
+    least_work: u64,
     work: f64,
 }
 
@@ -9,13 +10,15 @@ impl Pace {
     /// A short piece of work says little about a long one, so the size grows by at most this factor at a time.
     const GROWTH: f64 = 8.0;
 
-    pub fn new(target_seconds: f64, first_work: u64) -> Self {
-        Self { target_seconds, work: first_work as f64 }
+    /// Starts at `least_work`, and never goes below it: on a busy device even the smallest piece can be late, and
+    /// cutting it further would only multiply the waits.
+    pub fn new(target_seconds: f64, least_work: u64) -> Self {
+        Self { target_seconds, least_work, work: 0.0 }
     }
 
     /// How much to do next.
     pub fn work(&self) -> u64 {
-        self.work.max(1.0) as u64
+        self.least_work.max(self.work as u64)
     }
 
     pub fn record(&mut self, work: u64, seconds: f64) {
@@ -39,5 +42,12 @@ mod tests {
             }
             assert!((pace.work() as f64 / rate - 0.05).abs() < 1e-3);
         }
+    }
+
+    #[test]
+    fn a_device_that_is_always_late_still_gets_worthwhile_work() {
+        let mut pace = Pace::new(0.05, 1000);
+        (0..100).for_each(|_| pace.record(pace.work(), 0.08));
+        assert_eq!(pace.work(), 1000);
     }
 }

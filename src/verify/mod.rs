@@ -112,7 +112,8 @@ impl Trial {
             Kind::Odds => odds_against_exact(&engine, walker),
             Kind::YutBatch => yut_as_in_a_batch(&engine),
             Kind::Yut { rules, detail, length } => {
-                let puzzles = puzzles(*length);
+                let telling = TELLING.iter().filter(|_| *length == 10).map(|(rolls, _)| rolls.to_vec());
+                let puzzles: Vec<Vec<u8>> = telling.chain(random_puzzles(SEED, *length)).take(16).collect();
                 Solver::new(&engine, *rules, *detail)?.solve(&puzzles)?;
                 let how = if engine.gpu().is_some() { "subtree by subtree" } else { "against every game" };
                 Ok(format!("{} puzzles of {length} rolls, {how}", puzzles.len()))
@@ -121,13 +122,8 @@ impl Trial {
     }
 }
 
-fn puzzles(length: usize) -> Vec<Vec<u8>> {
-    let telling = TELLING.iter().map(|(rolls, _)| rolls.to_vec()).filter(|rolls| rolls.len() == length);
-    telling.chain(random_puzzles(SEED, length)).take(16).collect()
-}
-
 fn yut_as_in_a_batch(engine: &Engine) -> Result<String> {
-    let (rules, puzzles) = (YutRules::default(), puzzles(10));
+    let (rules, puzzles) = (YutRules::default(), TELLING.map(|(rolls, _)| rolls.to_vec()));
     if engine.gpu().is_none() {
         let mut solver = Solver::new(engine, rules, Detail::Score)?;
         solver.build_table();

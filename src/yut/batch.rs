@@ -24,7 +24,7 @@ pub fn solve_batch<E: From<Error>>(
 ) -> Result<Option<Error>, E> {
     // A GPU needs many puzzles to fill it; the CPU is quickest with a chunk that stays in its cache.
     let chunk = if solver.engine.gpu().is_some() { 1 << 16 } else { 1 << 12 };
-    let (mut puzzles, mut ten_roll_puzzles, mut pace) = (Vec::new(), 0, Pace::new(SLICE_SECONDS, 4));
+    let (mut puzzles, mut ten_roll_puzzles, mut pace) = (Vec::new(), 0, Pace::new(SLICE_SECONDS, 2));
     loop {
         let read = reader.read_puzzle(&mut puzzles, |rolls| solver.admit(rolls));
         let goes_on = matches!(read, Ok(true));
