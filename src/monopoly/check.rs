@@ -12,9 +12,10 @@ use crate::engine::Check;
 use crate::error::{Culprit, Difference, Mismatch, Result};
 use crate::text::{plural, printable, with_commas};
 
-/// A sample replays one roll in this many. The reference is some 25 times slower than `cpu`, and a GPU's sample has
-/// to keep up with it on one thread.
+/// A sample replays one roll in this many. The reference is some 20 times slower than `cpu`, and runs on one thread.
 const SAMPLE_RATIO: u64 = 4096;
+/// Thinner, so that one thread's replay keeps up with the largest GPUs.
+const GPU_SAMPLE_RATIO: u64 = 16_384;
 /// A sample fills every lane of a CPU's pack, and so looks at only the start of long walkers.
 const SAMPLE_WALKERS: u64 = PACK as u64;
 const SHORTEST_SAMPLE_ROLLS: u64 = 1024;
@@ -46,14 +47,14 @@ fn walk_replayed(walkers: &mut Walkers<'_>, span: &Span, control: &Control) -> R
 }
 
 fn walk_sampled(walkers: &mut Walkers<'_>, span: &Span, control: &Control) -> Result<Tally> {
+    let on_gpu = walkers.engine.gpu().is_some();
     // A small sample leaves most threads of each workgroup idle, so once in a run all of them make a few rolls.
-    if walkers.engine.gpu().is_some() && span.count() >= BLOCK && !std::mem::replace(&mut walkers.sampled_widely, true)
-    {
+    if on_gpu && span.count() >= BLOCK && !std::mem::replace(&mut walkers.sampled_widely, true) {
         let wide = Span { burn_in: 0, rolls: span.life().min(WIDE_SAMPLE_ROLLS), ..span.split(BLOCK).0 };
         walk_replayed(walkers, &wide, &control.uncounted())?;
     }
 
-    let budget = span.work() / SAMPLE_RATIO;
+    let budget = span.work() / if on_gpu { GPU_SAMPLE_RATIO } else { SAMPLE_RATIO };
     let (leaders, others) = span.split((budget / span.life()).max(SAMPLE_WALKERS) as u32);
     let most_rolls = (budget / u64::from(leaders.count())).max(SHORTEST_SAMPLE_ROLLS);
     // Where whole walkers are replayed, the very counts that are checked go into the result.
