@@ -110,7 +110,7 @@ impl Engine {
                 }
                 Ok(on(Processor::Gpu(Gpu::open(&adapter)?)))
             }
-            Backend::Auto if repays_gpu(&cpu) => {
+            Backend::Auto if repays_gpu(&cpu) && gpu::may_have_hardware() => {
                 let hardware = gpu::adapters().into_iter().find(|adapter| !adapter.info.software);
                 match hardware.map(|adapter| Gpu::open(&adapter)) {
                     Some(Ok(gpu)) => return Ok(Self { may_fall_back: true, ..on(Processor::Gpu(gpu)) }),

@@ -41,6 +41,16 @@ impl fmt::Display for AdapterInfo {
     }
 }
 
+/// False only on a Linux machine with no GPU's device file. There, listing adapters would take 100 ms and 65 MiB just to
+/// load software drivers.
+pub fn may_have_hardware() -> bool {
+    // Most cards; NVIDIA's own driver; WSL; and the vendors' drivers of Arm boards.
+    const DEVICE_FILES: [&str; 9] = ["dri", "nvidia", "dxg", "nvgpu", "nvhost", "mali", "kgsl", "pvr", "galcore"];
+    let is_gpu = |name: &str| DEVICE_FILES.iter().any(|file| name.starts_with(file));
+    let lists_gpu = |files: std::fs::ReadDir| files.flatten().any(|file| is_gpu(&file.file_name().to_string_lossy()));
+    !cfg!(target_os = "linux") || std::fs::read_dir("/dev").map_or(true, lists_gpu)
+}
+
 /// Every adapter that can run compute shaders, the most promising first.
 pub fn adapters() -> Vec<Adapter> {
     // A broken driver must not stop `auto` from running on the CPU.

@@ -4,7 +4,7 @@ mod adapter;
 mod device;
 mod kernel;
 
-pub use adapter::{Adapter, AdapterInfo, NO_ADAPTER, adapters, find_adapter};
+pub use adapter::{Adapter, AdapterInfo, NO_ADAPTER, adapters, find_adapter, may_have_hardware};
 pub use device::{Gpu, catching_panics};
 pub use kernel::{Binding, Kernel, Pending, Shader};
 

@@ -13,7 +13,7 @@ use crate::random::lanes::LANES;
 /// No square has this number, so it is never counted.
 pub const NOWHERE: u8 = u8::MAX;
 /// The most rolls in a trail: enough to repay loading the sums, few enough to stay in the first-level cache.
-pub const TRAIL: usize = 64;
+pub const TRAIL: usize = 32;
 /// The rolls that the adders take at once.
 pub const BLOCK: usize = BLOCK_LINES * COLUMNS / VECTORS;
 
@@ -64,12 +64,14 @@ impl<S: Simd> Counter<S> {
         let (blocks, masks) = (trail.as_flattened().as_chunks().0.as_chunks().0, self.masks_squares());
         for (plane, columns) in self.sums.iter_mut().enumerate() {
             let to_plane = u8x32::splat(self.simd, (8 * plane as u8).wrapping_neg());
-            for (column, sums) in columns.iter_mut().enumerate() {
-                if masks {
-                    sums.add::<true>(blocks, column, to_plane);
-                } else {
-                    sums.add::<false>(blocks, column, to_plane);
-                }
+            // Written out, so that each column's place in a line is a constant in its loop.
+            let [left, right] = columns;
+            if masks {
+                left.add::<true>(blocks, 0, to_plane);
+                right.add::<true>(blocks, 1, to_plane);
+            } else {
+                left.add::<false>(blocks, 0, to_plane);
+                right.add::<false>(blocks, 1, to_plane);
             }
         }
     }

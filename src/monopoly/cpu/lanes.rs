@@ -9,8 +9,8 @@ use fearless_simd::{i8x32, prelude::*, u8x32, u32x8};
 
 use super::codes::{Codes, HALTS};
 use super::counter::{BLOCK, Counter, NOWHERE, TRAIL};
-use super::decks::{Decks, Draws};
-use super::pack::{PACK, PackBytes, PackGenerators, VECTORS, each, generators};
+use super::decks::Decks;
+use super::pack::{PACK, PackBytes, PackGenerators, VECTORS, each, generators, in_memory, unrolled};
 use crate::control::Control;
 use crate::error::Result;
 use crate::monopoly::moves::Moves;
@@ -40,12 +40,7 @@ pub fn walk<S: Simd>(
             for rolls in pieces(stretch.clone(), TRAIL) {
                 let length = (rolls.end - rolls.start) as usize;
                 trail.throw(codes, &mut dice, length);
-                // Each way of drawing gets its own copy of the loop.
-                match &mut decks {
-                    Decks::Cycled(decks) => tokens.play(moves, codes, decks, &mut trail, length),
-                    Decks::Random(decks) => tokens.play(moves, codes, &mut **decks, &mut trail, length),
-                    Decks::OneByOne(decks) => tokens.play(moves, codes, decks, &mut trail, length),
-                }
+                tokens.play(moves, codes, &mut decks, &mut trail, length);
                 if rolls.end > span.burn_in {
                     let counted = span.burn_in.saturating_sub(rolls.start) as usize..length;
                     counter.add(trail.blocks_of(counted, walkers.count() as usize));
@@ -112,23 +107,36 @@ struct Tokens<S: Simd> {
 
 impl<S: Simd> Tokens<S> {
     #[inline(always)]
-    fn play(&mut self, moves: &Moves, codes: &Codes, decks: &mut impl Draws<S>, trail: &mut Trail<S>, length: usize) {
-        let jail = u8x32::splat(self.squares[0].simd, moves.jail);
+    fn play(&mut self, moves: &Moves, codes: &Codes, decks: &mut Decks<'_, S>, trail: &mut Trail<S>, length: usize) {
+        let Self { squares, modes } = in_memory(self);
+        let (mut from, simd) = (&*squares, squares[0].simd);
+        let jail = u8x32::splat(simd, moves.jail);
         for (rolls, ended) in trail.rolls[..length].iter().zip(&mut trail.squares) {
-            let landings = each!(vector => self.squares[vector] + rolls[vector].pips);
-            let landed = codes.landings.look_up(landings);
-            // A mask is -1 where it is true.
-            let steps = each!(vector => self.modes[vector] - rolls[vector].alike.to_vector().cast_unsigned());
-            let steps = codes.steps.look_up(steps);
-            self.modes = each!(vector => steps[vector] & !HALTS);
-            *ended = each!(vector => steps[vector].bitcast::<i8x32<S>>().simd_lt(0).select(jail, landed[vector]));
-            decks.draw(ended, &landings);
-            if let Some(mode) = codes.jailed_mode {
-                let jailed = each!(vector => ended[vector].simd_eq(codes.jailed));
-                *ended = each!(vector => jailed[vector].select(jail, ended[vector]));
-                self.modes = each!(vector => jailed[vector].select(u8x32::splat(jail.simd, mode), self.modes[vector]));
+            let ended = in_memory(ended);
+            unrolled! {
+                steps = codes.steps.blocks(), usually 1;
+                landings = codes.landings.blocks(), usually 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8;
+                {
+                    let (steps, landings) = (codes.steps.load(simd, steps), codes.landings.load(simd, landings));
+                    for vector in 0..VECTORS {
+                        let Rolls { pips, alike } = rolls[vector];
+                        // A mask is -1 where it is true.
+                        let step = steps.look_up(modes[vector] - alike.to_vector().cast_unsigned());
+                        let halts = step.bitcast::<i8x32<S>>().simd_lt(0);
+                        ended[vector] = halts.select(jail, landings.look_up(from[vector] + pips));
+                        modes[vector] = step & !HALTS;
+                    }
+                }
             }
-            self.squares = *ended;
+            decks.draw(ended, from, rolls);
+            if let Some(jailed_mode) = codes.jailed_mode.map(|mode| u8x32::splat(simd, mode)) {
+                for (ended, mode) in ended.iter_mut().zip(&mut *modes) {
+                    let jailed = ended.simd_eq(codes.jailed);
+                    (*ended, *mode) = (jailed.select(jail, *ended), jailed.select(jailed_mode, *mode));
+                }
+            }
+            from = ended;
         }
+        *squares = *from;
     }
 }

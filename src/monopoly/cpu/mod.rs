@@ -19,7 +19,7 @@ use crate::control::Control;
 use crate::cpu::{Cpu, CpuPath, vectorize};
 use crate::error::Result;
 
-const FEWEST_IN_LANES: u32 = 8;
+const FEWEST_IN_LANES: u32 = 12;
 
 pub struct CpuWalkers {
     moves: Moves,

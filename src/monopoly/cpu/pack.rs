@@ -1,12 +1,14 @@
-//! A pack: the walkers that move in step, one to a byte of a vector. It is several vectors, so that the processor has
-//! another's work to do while one waits on a look-up, and so that they share the cost of each loop over a table.
+//! A pack: the walkers that move in step, one to a byte of a vector.
+//!
+//! A roll is played in passes over the pack, one to move and one for each deck. A pack is many vectors, so that they
+//! share the cost of starting each pass, and so that the processor has another's work to do while one waits.
 
 use fearless_simd::{Simd, u8x32};
 
 use crate::random::Purpose;
 use crate::random::lanes::{Generators, LANES};
 
-pub const VECTORS: usize = 4;
+pub const VECTORS: usize = 8;
 /// A whole number of groups, so that a lane's place in the pack tells its group.
 pub const PACK: u32 = (VECTORS * LANES) as u32;
 
@@ -16,7 +18,7 @@ pub type PackGenerators<S> = [Generators<S>; VECTORS];
 /// An array with `$value` for each vector of a pack. Unlike a closure, it is sure to be inlined and unrolled.
 macro_rules! each {
     ($vector:ident => $value:expr) => {
-        each!($vector in [0 1 2 3] => $value)
+        each!($vector in [0 1 2 3 4 5 6 7] => $value)
     };
     ($vector:ident in [$($number:literal)*] => $value:expr) => {
         [$({
@@ -30,4 +32,31 @@ pub(super) use each;
 #[inline(always)]
 pub fn generators<S: Simd>(simd: S, seed: u64, first_walker: u32, purpose: Purpose) -> PackGenerators<S> {
     each!(vector => Generators::new(simd, seed, first_walker.wrapping_add((vector * LANES) as u32), purpose))
+}
+
+/// `let $name = $size; $body`, with a copy of `$body` for each of the `$usual` sizes, in which its loops unroll. A
+/// board's tables have no size until it is read, and looping over them would cost half as much again as the work.
+macro_rules! unrolled {
+    ($name:ident = $size:expr, usually $($usual:literal)|+; $($rest:tt)+) => {
+        unrolled!(@arms $name = $size, [$($usual)+] unrolled!($($rest)+))
+    };
+    (@arms $name:ident = $size:expr, [$($usual:literal)+] $body:expr) => {
+        match $size {
+            $($usual => {
+                let $name: usize = $usual;
+                $body
+            })+
+            $name => $body,
+        }
+    };
+    ($body:expr) => {
+        $body
+    };
+}
+pub(super) use unrolled;
+
+/// Keeps a pack in memory between passes. The compiler would try to carry it in registers, and spill more than that.
+#[inline(always)]
+pub fn in_memory<T>(references: T) -> T {
+    std::hint::black_box(references)
 }

@@ -2,11 +2,10 @@
 
 use fearless_simd::{i8x32, prelude::*, u8x16, u8x32};
 
-use super::pack::{PackBytes, each};
-
 const BLOCK: usize = 16;
 /// The entries whose indexes have the same sign.
 const HALF: usize = 128;
+const BLOCKS: usize = 2 * HALF / BLOCK;
 
 /// A shuffle gives 0 for a negative index everywhere. For one past its block, NEON gives 0 too, and x86 wraps round.
 pub const SHUFFLE_WRAPS: bool = cfg!(target_arch = "x86_64");
@@ -19,7 +18,7 @@ pub fn shuffle<S: Simd>(block: [u8; BLOCK], indexes: u8x32<S>) -> u8x32<S> {
 /// Up to 256 bytes. An entry is the XOR of a shuffle of every block, which needs no masks to pick the right one. Where
 /// shuffles wrap, the blocks before that one answer too, so each holds its difference from the one before.
 pub struct Table {
-    blocks: [[u8; BLOCK]; 2 * HALF / BLOCK],
+    blocks: [[u8; BLOCK]; BLOCKS],
     used: usize,
 }
 
@@ -35,33 +34,42 @@ impl Table {
         Some(table)
     }
 
+    pub fn blocks(&self) -> usize {
+        self.used
+    }
+
+    /// `used` is [`Self::blocks`]. Where that is a constant, the blocks stay in registers.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, used: usize) -> Loaded<S> {
+        let mut blocks = [u8x32::splat(simd, 0); BLOCKS];
+        for (loaded, &block) in blocks[..used].iter_mut().zip(&self.blocks) {
+            *loaded = u8x32::block_splat(u8x16::load_array(simd, block));
+        }
+        Loaded { blocks, used }
+    }
+}
+
+pub struct Loaded<S: Simd> {
+    blocks: [u8x32<S>; BLOCKS],
+    used: usize,
+}
+
+impl<S: Simd> Loaded<S> {
     /// An index past the end finds some entry or other.
     #[inline(always)]
-    pub fn look_up<S: Simd>(&self, indexes: PackBytes<S>) -> PackBytes<S> {
-        // Small tables get code of their own: a loop would cost as much as their shuffles.
-        if self.used <= 1 {
-            in_half(&self.blocks[..1], indexes)
-        } else if self.used <= 2 {
-            in_half(&self.blocks[..2], indexes)
-        } else if self.used <= 3 {
-            in_half(&self.blocks[..3], indexes)
-        } else if self.used <= 4 {
-            in_half(&self.blocks[..4], indexes)
-        } else {
-            let (lower, upper) = self.blocks[..self.used].split_at(self.used.min(HALF / BLOCK));
-            let (low, high) = (in_half(lower, indexes), in_half(upper, each!(vector => indexes[vector] ^ HALF as u8)));
-            each!(vector => low[vector] ^ high[vector])
-        }
+    pub fn look_up(&self, indexes: u8x32<S>) -> u8x32<S> {
+        let (lower, upper) = self.blocks[..self.used].split_at(self.used.min(BLOCKS / 2));
+        in_half(lower, indexes) ^ in_half(upper, indexes ^ HALF as u8)
     }
 }
 
 /// Gives 0 for a negative index.
 #[inline(always)]
-fn in_half<S: Simd>(blocks: &[[u8; BLOCK]], mut indexes: PackBytes<S>) -> PackBytes<S> {
-    let mut found = [u8x32::splat(indexes[0].simd, 0); _];
-    for &block in blocks {
-        found = each!(vector => found[vector] ^ shuffle(block, indexes[vector]));
-        indexes = each!(vector => indexes[vector].bitcast::<i8x32<S>>().saturating_sub(BLOCK as i8).bitcast());
+fn in_half<S: Simd>(blocks: &[u8x32<S>], mut indexes: u8x32<S>) -> u8x32<S> {
+    let mut found = u8x32::splat(indexes.simd, 0);
+    for block in blocks {
+        found ^= block.swizzle_dyn_within_blocks(indexes);
+        indexes = indexes.bitcast::<i8x32<S>>().saturating_sub(BLOCK as i8).bitcast();
     }
     found
 }

@@ -51,18 +51,16 @@ impl<S: Simd> Generators<S> {
             for words in words.iter_mut() {
                 (words[vector], state) = step(state);
             }
-            for words in words.iter().filter(|_| uniform.surplus > 0) {
-                least = least.min(words[vector] * uniform.outcomes);
-            }
-            let start = std::mem::replace(stored, state);
-            let rejecting = least.simd_lt(uniform.surplus);
-            if rejecting.any_true() {
-                for lane in (0..8).filter(|lane| rejecting.to_bitmask() >> lane & 1 == 1) {
-                    let mut generator = generator_in(&start, lane);
-                    words.iter_mut().for_each(|words| words[vector][lane] = generator.accepted_word(uniform));
-                    put_generator(stored, lane, generator);
+            if uniform.surplus > 0 {
+                for words in words.iter() {
+                    least = least.min(words[vector] * uniform.outcomes);
+                }
+                if least.simd_lt(uniform.surplus).any_true() {
+                    fill_one_by_one(stored, uniform, words, vector);
+                    continue;
                 }
             }
+            *stored = state;
         }
     }
 
@@ -106,6 +104,17 @@ impl<S: Simd> Generators<S> {
             }
             multiply_wide(word, uniform.outcomes).0 as u8
         })
+    }
+}
+
+/// Fills one vector of `words` again, where some lane has rejected one.
+#[cold]
+#[inline(never)]
+fn fill_one_by_one<S: Simd>(state: &mut State<S>, uniform: Uniform, words: &mut [Words<S>], vector: usize) {
+    for lane in 0..8 {
+        let mut generator = generator_in(state, lane);
+        words.iter_mut().for_each(|words| words[vector][lane] = generator.accepted_word(uniform));
+        put_generator(state, lane, generator);
     }
 }
 

@@ -9,10 +9,9 @@ use std::cmp::Reverse;
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::Draws;
 use crate::monopoly::cpu::codes::DeckCodes;
-use crate::monopoly::cpu::pack::{PackBytes, PackGenerators, VECTORS, each};
-use crate::monopoly::cpu::table::Table;
+use crate::monopoly::cpu::pack::{PackBytes, PackGenerators, VECTORS, each, in_memory, unrolled};
+use crate::monopoly::cpu::table::{Loaded, Table};
 use crate::monopoly::rules::DeckOrder;
 
 /// From the highest codes down.
@@ -20,8 +19,8 @@ pub struct Cycled<'a, S: Simd>(Vec<Deck<'a, S>>);
 
 struct Deck<'a, S: Simd> {
     fates: &'a Table,
-    /// In pairs, which halves the turns of the loop. An odd card is paired with itself.
-    cards: Vec<[PackBytes<S>; 2]>,
+    /// By vector. One is repeated if need be to make pairs, which halves the sizes that need code of their own.
+    cards: Vec<u8x32<S>>,
     tops: PackBytes<S>,
     floor: u8x32<S>,
     /// Also the number of the commonest kind.
@@ -40,6 +39,18 @@ impl<'a, S: Simd> Cycled<'a, S> {
         }
         dealt.sort_by_key(|deck| Reverse(deck.floor[0]));
         Self(dealt)
+    }
+
+    #[inline(always)]
+    pub fn draw(&mut self, codes: &mut PackBytes<S>) {
+        for deck in &mut self.0 {
+            let (codes, fates) = (in_memory(&mut *codes), deck.fates);
+            unrolled! {
+                pairs = deck.cards.len() / (2 * VECTORS), usually 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8;
+                blocks = fates.blocks(), usually 1 | 2 | 3;
+                deck.draw(codes, 2 * pairs, &fates.load(deck.floor.simd, blocks))
+            }
+        }
     }
 }
 
@@ -70,29 +81,29 @@ impl<'a, S: Simd> Deck<'a, S> {
             *places = each!(vector => first_place - places[vector] * stride - kind);
         }
         let tops = each!(vector => first_place - tops[vector] * stride);
-        let cards = cards.chunks(2).map(|pair| [pair[0], pair[pair.len() - 1]]).collect();
+        // With no cards any pair will do: the stride is then 0, and no difference is less than that.
+        cards.resize(cards.len().next_multiple_of(2).max(2), cards.first().copied().unwrap_or(tops));
+        let cards = (0..VECTORS).flat_map(|vector| cards.iter().map(move |card| card[vector])).collect();
         Self { fates: &listed.fates, cards, tops, floor: all(listed.floor), stride, first_place }
     }
 }
 
-impl<S: Simd> Draws<S> for Cycled<'_, S> {
+impl<S: Simd> Deck<'_, S> {
+    /// Plays the top card in the lanes whose code is this deck's. There are `count` cards for each vector.
     #[inline(always)]
-    fn draw(&mut self, codes: &mut PackBytes<S>, _: &PackBytes<S>) {
-        for deck in &mut self.0 {
-            let (tops, mut kinds) = (deck.tops, [deck.stride; VECTORS]);
-            for [one, other] in &deck.cards {
-                kinds =
-                    each!(vector => kinds[vector].min(tops[vector] - one[vector]).min(tops[vector] - other[vector]));
+    fn draw(&mut self, codes: &mut PackBytes<S>, count: usize, fates: &Loaded<S>) {
+        let Self { floor, stride, first_place, .. } = *self;
+        let cards = self.cards[..count * VECTORS].chunks_exact(count);
+        for ((code, top), cards) in codes.iter_mut().zip(&mut self.tops).zip(cards) {
+            let mut kind = stride;
+            for &card in cards {
+                kind = kind.min(*top - card);
             }
-            let rows = each!(vector => codes[vector].saturating_sub(deck.floor));
-            let fates = deck.fates.look_up(each!(vector => rows[vector] + kinds[vector]));
-            *codes = each!(vector => {
-                let idle = rows[vector].simd_eq(0);
-                // Below the last place it wraps to a high number, which the minimum turns into the first.
-                let next = deck.tops[vector] - (deck.stride & !idle.to_vector().cast_unsigned());
-                deck.tops[vector] = next.min(deck.first_place);
-                idle.select(codes[vector], fates[vector])
-            });
+            let row = code.saturating_sub(floor);
+            let idle = row.simd_eq(0);
+            // Below the last place it wraps to a high number, which the minimum turns into the first.
+            *top = (*top - (stride & !idle.to_vector().cast_unsigned())).min(first_place);
+            *code = idle.select(*code, fates.look_up(row + kind));
         }
     }
 }

@@ -10,15 +10,11 @@ use one_by_one::OneByOne;
 use random::Random;
 
 use super::codes::Codes;
-use super::pack::{PackBytes, generators};
+use super::pack::{PackBytes, VECTORS, each, generators};
 use crate::monopoly::moves::Moves;
 use crate::monopoly::rules::DeckOrder;
 use crate::random::Purpose;
-
-pub trait Draws<S: Simd> {
-    /// Draws cards until no lane's code asks for one. The codes are those of `landings`.
-    fn draw(&mut self, codes: &mut PackBytes<S>, landings: &PackBytes<S>);
-}
+use crate::random::lanes::Rolls;
 
 pub enum Decks<'a, S: Simd> {
     Cycled(Cycled<'a, S>),
@@ -36,6 +32,16 @@ impl<'a, S: Simd> Decks<'a, S> {
         match moves.deck_order {
             DeckOrder::Random => Self::Random(Box::new(Random::new(simd, decks, generators))),
             order => Self::Cycled(Cycled::deal(simd, decks, order, generators)),
+        }
+    }
+
+    /// Draws cards until no lane's code asks for one. The codes are those of a token `from` a square, after `rolls`.
+    #[inline(always)]
+    pub fn draw(&mut self, codes: &mut PackBytes<S>, from: &PackBytes<S>, rolls: &[Rolls<S>; VECTORS]) {
+        match self {
+            Self::Cycled(decks) => decks.draw(codes),
+            Self::Random(decks) => decks.draw(codes),
+            Self::OneByOne(decks) => decks.draw(codes, &each!(vector => from[vector] + rolls[vector].pips)),
         }
     }
 }

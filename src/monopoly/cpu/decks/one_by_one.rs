@@ -2,10 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::Draws;
 use crate::monopoly::cpu::codes::Codes;
 use crate::monopoly::cpu::hand::Hand;
-use crate::monopoly::cpu::pack::{PACK, PackBytes};
+use crate::monopoly::cpu::pack::{PACK, PackBytes, VECTORS};
 use crate::monopoly::moves::Moves;
 use crate::random::lanes::LANES;
 
@@ -20,20 +19,20 @@ impl<'a> OneByOne<'a> {
         let hands = (0..PACK).map(|lane| Hand::deal(moves, seed, first_walker.wrapping_add(lane))).collect();
         Self { moves, codes, hands }
     }
-}
 
-impl<S: Simd> Draws<S> for OneByOne<'_> {
     #[inline(always)]
-    fn draw(&mut self, codes: &mut PackBytes<S>, landings: &PackBytes<S>) {
-        let (&Codes { jailed, last_resting, .. }, mut owing) = (self.codes, 0u128);
-        for (vector, codes) in codes.iter().enumerate() {
-            owing |= u128::from(codes.simd_gt(last_resting).to_bitmask()) << (vector * LANES);
-        }
-        while owing != 0 {
-            let lane = owing.trailing_zeros() as usize;
-            let fate = self.moves.landings[usize::from(landings[lane / LANES][lane % LANES])];
-            codes[lane / LANES][lane % LANES] = self.hands[lane].resting_square(self.moves, fate).unwrap_or(jailed);
-            owing &= owing - 1;
+    pub fn draw<S: Simd>(&mut self, codes: &mut PackBytes<S>, landings: &PackBytes<S>) {
+        let &Codes { jailed, last_resting, .. } = self.codes;
+        // Two vectors at a time, since each loop ends with a branch that cannot be predicted.
+        for first in (0..VECTORS).step_by(2) {
+            let [low, high] = [codes[first].simd_gt(last_resting), codes[first + 1].simd_gt(last_resting)];
+            let mut owing = low.to_bitmask() | high.to_bitmask() << LANES;
+            while owing != 0 {
+                let lane = first * LANES + owing.trailing_zeros() as usize;
+                let fate = self.moves.landings[usize::from(landings[lane / LANES][lane % LANES])];
+                codes[lane / LANES][lane % LANES] = self.hands[lane].resting_square(self.moves, fate).unwrap_or(jailed);
+                owing &= owing - 1;
+            }
         }
     }
 }

@@ -5,9 +5,8 @@
 
 use fearless_simd::{mask8x32, prelude::*, u8x32};
 
-use super::Draws;
 use crate::monopoly::cpu::codes::DeckCodes;
-use crate::monopoly::cpu::pack::{PackBytes, PackGenerators, VECTORS, each};
+use crate::monopoly::cpu::pack::{PackBytes, PackGenerators, VECTORS, in_memory, unrolled};
 use crate::random::lanes::Generators;
 
 const AHEAD: usize = 4;
@@ -33,24 +32,42 @@ impl<'a, S: Simd> Random<'a, S> {
         let zero = u8x32::splat(simd, 0);
         Self { decks, queues: generators.map(|generators| Queue { generators, cards: [zero; _], lengths: zero }) }
     }
-}
 
-impl<S: Simd> Draws<S> for Random<'_, S> {
     #[inline(always)]
-    fn draw(&mut self, codes: &mut PackBytes<S>, _: &PackBytes<S>) {
+    pub fn draw(&mut self, codes: &mut PackBytes<S>) {
         let Some(&&DeckCodes { floor, size, .. }) = self.decks.first() else { return };
-        while let owed @ [a, b, c, d] = *codes
-            && a.max(b).max(c.max(d)).simd_gt(floor).any_true()
-        {
-            let cards = each!(vector => self.queues[vector].take(owed[vector].simd_gt(floor), size));
+        let simd = codes[0].simd;
+        while highest(codes).simd_gt(floor).any_true() {
+            let (owed, mut cards) = (*codes, *codes);
+            for (card, queue) in cards.iter_mut().zip(&mut self.queues) {
+                *card = queue.take(card.simd_gt(floor), size);
+            }
             for deck in &self.decks {
-                let kinds = deck.kind_table.look_up(cards);
-                let rows = each!(vector => owed[vector].saturating_sub(deck.floor));
-                let fates = deck.fates.look_up(each!(vector => rows[vector] + kinds[vector]));
-                *codes = each!(vector => rows[vector].simd_eq(0).select(codes[vector], fates[vector]));
+                let (codes, owed, cards) = in_memory((&mut *codes, &owed, &cards));
+                unrolled! {
+                    kinds = deck.kind_table.blocks(), usually 1 | 2;
+                    fates = deck.fates.blocks(), usually 1 | 2 | 3;
+                    {
+                        let (kinds, fates) = (deck.kind_table.load(simd, kinds), deck.fates.load(simd, fates));
+                        let floor = u8x32::splat(simd, deck.floor);
+                        for (vector, code) in codes.iter_mut().enumerate() {
+                            let row = owed[vector].saturating_sub(floor);
+                            *code = row.simd_eq(0).select(*code, fates.look_up(row + kinds.look_up(cards[vector])));
+                        }
+                    }
+                }
             }
         }
     }
+}
+
+#[inline(always)]
+fn highest<S: Simd>(codes: &PackBytes<S>) -> u8x32<S> {
+    let mut highest = codes[0];
+    for &codes in &codes[1..] {
+        highest = highest.max(codes);
+    }
+    highest
 }
 
 impl<S: Simd> Queue<S> {
