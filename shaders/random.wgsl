@@ -72,8 +72,8 @@ fn rejects(among: Uniform, word: u32) -> bool {
 }
 
 fn accepted_word(generator: ptr<function, Generator>, among: Uniform) -> u32 {
-    // Rejected words are skipped in a branch of their own, before the step that every lane takes. That way the usual case
-    // pays nothing for wgpu's guard against endless loops, and nothing for moving the state between registers.
+    // Rejected words are skipped in a branch of their own, before the step that every lane takes. That way the usual
+    // case pays nothing for wgpu's guard against endless loops, and nothing for moving the state between registers.
     var word = peek_word(*generator);
     if rejects(among, word) {
         loop {

@@ -35,6 +35,7 @@ pub use yut::yut_answer;
 
 /// For this package's own binary, tests and benchmarks. Not part of the API: any release may change it.
 #[doc(hidden)]
+#[cfg(not(doc))]
 pub mod internal {
     pub use crate::cli::run_command_line;
     pub use crate::control::Control;

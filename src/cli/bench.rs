@@ -1,5 +1,6 @@
 //! `dicewalk bench`
 
+use std::io::IsTerminal;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -84,8 +85,9 @@ pub fn run(args: &Args) -> Result<Status> {
     );
 
     let status = failures.iter().fold(Status::Done, |status, failure| status.and(failure.into()));
-    // Text on standard output shows them itself.
-    if !matches!((&destination, args.output.format()), (Destination::Stdout, BenchFormat::Text)) {
+    // Text on a terminal shows them itself.
+    let is_text = matches!((&destination, args.output.format()), (Destination::Stdout, BenchFormat::Text));
+    if !(is_text && std::io::stdout().is_terminal()) {
         failures.iter().for_each(|failure| console::say(&format!("error: {failure}")));
     }
     let record = BenchRecord::new(&cpu, results, failures.iter().map(Error::to_string).collect());

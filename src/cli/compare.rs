@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Status;
-use super::console::Console;
+use super::console::{self, Console};
 use super::output::{self, OutputArgs};
 use crate::bench::{BenchComparison, BenchRecord};
 use crate::document::Document;
@@ -46,6 +46,9 @@ pub fn run(args: &Args) -> Result<Status> {
         let comparison = BenchComparison::new(&BenchRecord::read(&a)?, &BenchRecord::read(&b)?, args.fail_below)?;
         for result in comparison.results.iter().filter(|result| result.new.is_none()) {
             args.console.warn(format!("{} on {} is missing from the new record", result.workload, result.engine));
+        }
+        if !comparison.failures.is_empty() {
+            console::say(&format!("error: {} is from a benchmark in which an engine failed", args.b.display()));
         }
         args.output.emit(&comparison)?;
         return Ok(Status::passed_if(comparison.passed));

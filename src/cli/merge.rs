@@ -41,9 +41,7 @@ pub fn run(args: &Args) -> Result<Status> {
     output::keep_apart(&inputs, &[&args.output.output, &args.extras.svg].map(Option::as_deref))?;
     let board = args.board.as_ref().map(Board::load).transpose()?;
     let (output, odds) = (args.extras.open(&args.output, board.as_ref())?, merge(&args.files)?);
-    let is_theirs =
-        |board: &Board| board.fingerprint() == odds.board.fingerprint && board.squares.len() == odds.squares.len();
-    if !board.as_ref().is_none_or(is_theirs) {
+    if board.as_ref().is_some_and(|board| !odds.is_of(board)) {
         refuse!("--board has other squares or cards than the board that these shards ran on");
     }
     if odds.check.mode == Check::Off {

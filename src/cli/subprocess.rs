@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 
 use crate::control::Control;
 
-/// More than this is not an answer, and is not kept.
+/// Of longer output, only the start and the end are kept. The mark between them keeps it from passing for an answer.
 const MOST_BYTES: usize = 1 << 16;
+const CUT_MARK: &str = "\n…\n";
 /// A program may leave children behind that hold its output open.
 const LINGER: Duration = Duration::from_millis(500);
 
@@ -35,7 +36,7 @@ pub fn run(command: &[OsString], input: &str, timeout: Duration, control: &Contr
     }
     let (stdout, stderr) = (child.stdout.take().map(listen), child.stderr.take().map(listen));
     let status = wait(&mut child, timeout, control)?;
-    let [stdout, stderr] = [stdout, stderr].map(|tail| tail.map(collect).unwrap_or_default());
+    let [stdout, stderr] = [stdout, stderr].map(|heard| heard.map(collect).unwrap_or_default());
     Ok(Finished { status, stdout, stderr })
 }
 
@@ -53,14 +54,14 @@ fn wait(child: &mut Child, timeout: Duration, control: &Control) -> io::Result<O
     child.wait().map(|_| None)
 }
 
-/// The end of what has come through a pipe: a crash is explained by the last words, not the first.
-struct Tail {
+/// What has come through a pipe so far.
+struct Heard {
     bytes: Arc<Mutex<Vec<u8>>>,
     closed: Receiver<()>,
 }
 
 /// Reads all the time, so that the program is never blocked.
-fn listen(mut pipe: impl Read + Send + 'static) -> Tail {
+fn listen(mut pipe: impl Read + Send + 'static) -> Heard {
     let (bytes, (open, closed)): (Arc<Mutex<Vec<u8>>>, _) = (Arc::default(), mpsc::channel());
     let kept = bytes.clone();
     std::thread::spawn(move || {
@@ -68,14 +69,16 @@ fn listen(mut pipe: impl Read + Send + 'static) -> Tail {
         while let Ok(length @ 1..) = pipe.read(&mut buffer) {
             let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
             kept.extend_from_slice(&buffer[..length]);
-            let surplus = kept.len().saturating_sub(MOST_BYTES);
-            kept.drain(..surplus);
+            if kept.len() > MOST_BYTES {
+                let middle = MOST_BYTES / 2..kept.len() - MOST_BYTES / 4;
+                kept.splice(middle, CUT_MARK.bytes());
+            }
         }
     });
-    Tail { bytes, closed }
+    Heard { bytes, closed }
 }
 
-fn collect(tail: Tail) -> String {
-    _ = tail.closed.recv_timeout(LINGER);
-    String::from_utf8_lossy(&tail.bytes.lock().unwrap_or_else(PoisonError::into_inner)).into()
+fn collect(heard: Heard) -> String {
+    _ = heard.closed.recv_timeout(LINGER);
+    String::from_utf8_lossy(&heard.bytes.lock().unwrap_or_else(PoisonError::into_inner)).into()
 }

@@ -41,8 +41,8 @@ impl fmt::Display for AdapterInfo {
     }
 }
 
-/// False only on a Linux machine with no GPU's device file. There, listing adapters would take 100 ms and 65 MiB just to
-/// load software drivers.
+/// False only on a Linux machine with no GPU's device file. There, listing adapters would take 100 ms and 65 MiB just
+/// to load software drivers.
 pub fn may_have_hardware() -> bool {
     // Most cards; NVIDIA's own driver; WSL; and the vendors' drivers of Arm boards.
     const DEVICE_FILES: [&str; 9] = ["dri", "nvidia", "dxg", "nvgpu", "nvhost", "mali", "kgsl", "pvr", "galcore"];

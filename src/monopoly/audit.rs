@@ -1,12 +1,18 @@
 //! What must be known of a result before it is compared, merged or resumed.
 
-use super::board::MAX_SQUARES;
+use super::board::{Board, MAX_SQUARES};
 use super::job::MAX_ROLLS;
 use super::odds::{Group, Odds, Sample};
 use super::tally::GROUPS;
 use crate::text::with_commas;
 
 impl Odds {
+    /// Whether `board` has this result's actions, cards and names of squares.
+    pub(crate) fn is_of(&self, board: &Board) -> bool {
+        let names = board.squares.iter().map(|square| &square.name);
+        board.fingerprint() == self.board.fingerprint && names.eq(self.squares.iter().map(|square| &square.name))
+    }
+
     /// The settings that decide the counts, and on which `other` differs.
     pub(crate) fn job_differences(&self, other: &Self) -> Vec<String> {
         let (ours, theirs) = (self.job_settings(), other.job_settings());

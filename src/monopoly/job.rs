@@ -139,16 +139,17 @@ fn warnings(size: &Size, settles: bool, usual_burn_in: u64) -> Vec<String> {
         ));
     } else if size.burn_in < usual_burn_in {
         warnings.push(format!(
-            "this board needs a burn-in of {} to forget where a token started, so with less the odds may be off by \
-             more than their errors",
+            "this board and its decks need a burn-in of {} to forget how they started, so with less the odds may be \
+             off by more than their errors",
             with_commas(usual_burn_in)
         ));
     }
-    let walkers = size.active_walkers() as usize;
-    if (2..GROUPS).contains(&walkers) {
+    // With more, the multiple rounds to the usual 2.0.
+    if let walkers @ 2..=20 = size.active_walkers() as usize {
         let errors = margin(INTERVAL_95, 1.0, walkers);
-        warnings
-            .push(format!("with only {walkers} walkers the errors are rough: a 95% interval is ±{errors:.1} of them"));
+        warnings.push(format!(
+            "the job has only {walkers} walkers, so its errors are rough: a 95% interval is ±{errors:.1} standard errors"
+        ));
     }
     warnings
 }

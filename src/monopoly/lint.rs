@@ -16,7 +16,10 @@ pub fn warnings(board: &Board) -> Vec<String> {
         .map(|(_, deck)| format!("deck `{}` is unused: no square draws from it", shortened(&deck.name, 40)));
     let colorless = board.squares.iter().enumerate().filter_map(|(index, square)| {
         let color = shortened(square.color.as_deref().filter(|_| square.rgb().is_none())?, 40);
-        Some(format!("square {index} ({}) will have no colour: `{color}` is not one", shortened(&square.name, 40)))
+        Some(format!(
+            "square {index} ({}) will have no colour: `{color}` is not one that shows",
+            shortened(&square.name, 40)
+        ))
     });
     unreachable.chain(unused).chain(colorless).collect()
 }

@@ -93,8 +93,8 @@ fn disc((x, y): Point, radius: f64, fill: &str) -> Circle {
     Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill)
 }
 
-/// Draws a curve, and returns a place on it for its number. Each piece bows out by its own amount, so that moves along one road do not
-/// hide each other.
+/// Draws a curve, and returns a place on it for its number. Each piece bows out by its own amount, so that moves along
+/// one road do not hide each other.
 fn arrow(page: &mut svg::Document, played: &Move, color: &str) -> Point {
     let toward =
         |from: Point, to: Point, distance: f64| between(from, to, distance / (to.0 - from.0).hypot(to.1 - from.1));

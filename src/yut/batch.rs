@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::cpu::LONGEST_SEARCHED;
 use super::cpu::halves::ROLLS;
 use super::input::RollReader;
 use super::puzzle::YutAnswer;
@@ -37,10 +38,11 @@ pub fn solve_batch<E: From<Error>>(
             solver.build_table();
         }
         let mut waiting = &puzzles[..];
-        while let Some(slice @ [_, ..]) = waiting.split_off(..waiting.len().min(pace.work() as usize)) {
+        while !waiting.is_empty() {
+            let (slice, work) = take_work(&mut waiting, pace.work());
             let start = Instant::now();
             let answers = solver.solve(slice)?;
-            pace.record(slice.len() as u64, start.elapsed().as_secs_f64());
+            pace.record(work, start.elapsed().as_secs_f64());
             emit(slice, &answers)?;
         }
         puzzles.clear();
@@ -48,4 +50,18 @@ pub fn solve_batch<E: From<Error>>(
             return Ok(read.err());
         }
     }
+}
+
+/// Takes puzzles off the front until they are about `wanted` work. A long one counts for many short ones, or a run of
+/// short ones would earn it a place in a slice that lasts minutes.
+fn take_work<'a>(waiting: &mut &'a [Vec<u8>], wanted: u64) -> (&'a [Vec<u8>], u64) {
+    let mut work = 0;
+    let fits = |rolls: &&Vec<u8>| {
+        let has_room = work < wanted;
+        work += u64::from(has_room) * if rolls.len() <= LONGEST_SEARCHED { 1 } else { 1000 };
+        has_room
+    };
+    let slice;
+    (slice, *waiting) = waiting.split_at(waiting.iter().take_while(fits).count());
+    (slice, work)
 }

@@ -77,6 +77,8 @@ fn unplayable_boards_are_refused_with_the_cause() {
         ("squares = ['A', 'B']\ndice = '2d4'", "below the heading [rules]"),
         ("squares = ['A', 'B']\n[decks]\njail = 'B'", "above every [heading]"),
         ("squares = ['A', 'B']\n[rules]\njail = 'B'", "above every [heading]"),
+        ("squares = ['A', 'B']\ndecks = 'random'", "below the heading [rules]"),
+        ("squares = ['A', 'B']\n[decks]\ndice = '2d4'", "below the heading [rules]"),
         ("[rules]\nsquares = ['A', 'B']", "above every [heading]"),
         ("squares = ['A', { name = 'B', goto = '0' }]", "without quotes"),
         ("squares = [“A”, “B”]", "straight quotes"),

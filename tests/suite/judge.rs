@@ -92,6 +92,7 @@ fn hangs_crashes_and_nonsense_are_told_apart() {
         ("-- sh -c 'echo 138; echo oops >&2; exit 3'", "it said: oops"),
         ("-- sh -c 'seq 50000 >&2; echo oops >&2; exit 3'", "it said: oops"),
         ("-- sh -c 'kill -SEGV $$'", "crash"),
+        ("-- sh -c 'printf x%999999s 138'", "nonsense"),
         ("-- true", "nonsense"),
         ("-- echo '$HOME; 138'", "$HOME; 138"),
     ];

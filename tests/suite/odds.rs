@@ -187,13 +187,14 @@ fn few_walkers_never_settle_a_true_tie() {
 #[test]
 fn a_short_burn_in_is_warned_of() {
     let warnings = |flags| json(&format!("monopoly --walkers 100 {flags}"))["warnings"].to_string();
-    assert!(warnings("--rolls 1e5 --burn-in 255").contains("needs a burn-in of 256"));
+    assert!(warnings("--rolls 1e5 --burn-in 255").contains("need a burn-in of 256"));
     assert_eq!([warnings("--rolls 1e5 --burn-in 256"), warnings("--first 3")], ["[]", "[]"]);
 }
 
 #[test]
 fn a_drawing_says_what_qualifies_its_figures() {
     let ran = run("monopoly --first 3 --walkers 200 --shard 1/2 --rule jail=stay --svg - --output /dev/null").ok();
+    run("monopoly --rolls 1e5 --burn-in 0 --svg - --output /dev/null").ok().says("doubtful: see");
     let drawing = roxmltree::Document::parse(&ran.out).unwrap();
     let shown: String =
         drawing.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text()).collect();

@@ -46,6 +46,8 @@ impl Square {
     pub fn rgb(&self) -> Option<[u8; 3]> {
         // The parser recurses into nested colour functions, so it gets no more than a real colour needs.
         let color = self.color.as_deref().filter(|color| color.is_ascii() && color.len() <= 64)?;
+        // It would also take a word such as `face` for a code with no `#`.
+        let color = Some(color).filter(|color| !color.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
         let parsed = csscolorparser::parse(color).or_else(|_| csscolorparser::parse(&color.replace(' ', "")));
         let [red, green, blue, alpha] = parsed.ok()?.to_rgba8();
         (alpha > 0).then_some([red, green, blue])

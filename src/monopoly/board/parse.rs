@@ -78,8 +78,8 @@ fn read_board(toml: &str) -> Parsed<Board> {
 fn refuse_misplaced_keys(document: &Value<'_>) -> Parsed<()> {
     for (key, value) in source::table(document)? {
         let name = key.get_ref().to_lowercase();
-        if Rules::KEYS.contains(&&*name) && !BOARD_KEYS.contains(&&*name) {
-            return Err(fault(key.span(), format!("`{name}` is a rule"), "put it below the heading [rules]"));
+        if is_rule(&name, value.get_ref()) {
+            return Err(misplaced_rule(key));
         }
         for (inner, value) in value.get_ref().as_table().into_iter().flatten() {
             let (inner_name, value) = (inner.get_ref().to_lowercase(), value.get_ref());
@@ -89,12 +89,23 @@ fn refuse_misplaced_keys(document: &Value<'_>) -> Parsed<()> {
                 ("rules", "name") => true,
                 _ => false,
             };
-            if is_misplaced {
+            if name == "decks" && is_rule(&inner_name, value) {
+                return Err(misplaced_rule(inner));
+            } else if is_misplaced {
                 return Err(fault(inner.span(), format!("`{inner_name}` is not part of [{name}]"), ABOVE_HEADINGS));
             }
         }
     }
     Ok(())
+}
+
+/// `decks` is a key of the board too, and a deck may have any name, so the value decides. A `jail` may name a square.
+fn is_rule(key: &str, value: &DeValue<'_>) -> bool {
+    Rules::KEYS.contains(&key) && key != "jail" && !value.is_table() && !value.is_array()
+}
+
+fn misplaced_rule(key: &toml::Spanned<toml::de::DeString<'_>>) -> source::Fault {
+    fault(key.span(), format!("`{}` is a rule", key.get_ref()), "put it below the heading [rules]")
 }
 
 fn square_fields<'a>(value: &'a Value<'a>) -> Parsed<Fields<'a>> {

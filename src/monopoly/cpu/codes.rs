@@ -1,7 +1,7 @@
 //! The compiled board in bytes, for tables that shuffle instructions can look up.
 //!
-//! A fate's code is its square; or one past the last square, for being jailed; or, above that, a draw. Each deck has a range of
-//! codes, and a draw's code tells where its row is in that deck's table of fates.
+//! A fate's code is its square; or one past the last square, for being jailed; or, above that, a draw. Each deck has a
+//! range of codes, and a draw's code tells where its row is in that deck's table of fates.
 
 use super::table::Table;
 use crate::monopoly::moves::{Draw, Fate, Mode, Moves, Step};

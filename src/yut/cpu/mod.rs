@@ -4,10 +4,12 @@ mod frontier;
 pub mod halves;
 mod search;
 
+pub use search::LONGEST_SEARCHED;
+
 use super::puzzle::{Detail, YutAnswer, YutRules};
 
 pub fn solve(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
-    if detail < Detail::Games && rolls.len() <= search::LONGEST_SEARCHED {
+    if detail < Detail::Games && rolls.len() <= LONGEST_SEARCHED {
         return search::solve(rules, rolls, detail);
     }
     let furthest = frontier::furthest(rules, rolls, detail);
