@@ -35,8 +35,8 @@ mod tests {
     #[test]
     fn settles_on_the_target_for_slow_and_fast_devices() {
         for rate in [1e6, 2e11] {
-            let mut pace = Pace::new(0.05, 1 << 20);
-            for _ in 0..6 {
+            let mut pace = Pace::new(0.05, 1 << 15);
+            for _ in 0..8 {
                 pace.record(pace.work(), pace.work() as f64 / rate);
                 pace.record(10, 1e-4);
             }
