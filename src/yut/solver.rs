@@ -54,11 +54,14 @@ impl Solver {
             let checked = engine.check == Check::Full || index.is_multiple_of(SAMPLE_STRIDE);
             let is_faulty = engine.inject_fault && index == 0;
             if let Some((halves, rolls)) = self.halves.as_ref().zip(rolls[..].try_into().ok()) {
-                let best = best_of(halves.solve(rolls) + i16::from(is_faulty));
-                if checked {
-                    check::table_score(engine, rules, rolls, best)?;
+                let mut answer = YutAnswer { best: best_of(halves.solve(rolls)), ..YutAnswer::default() };
+                if is_faulty {
+                    answer.corrupt();
                 }
-                return Ok(YutAnswer { best, ..YutAnswer::default() });
+                if checked {
+                    check::table_score(engine, rules, rolls, answer.best)?;
+                }
+                return Ok(answer);
             }
             let mut answer = match (&searched, &engine.processor) {
                 (Some(answers), _) => answers[index].clone(),

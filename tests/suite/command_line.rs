@@ -97,7 +97,8 @@ fn an_injected_fault_is_caught_narrowed_down_and_repeatable() {
     // A fault in the table would not show in one puzzle, which is searched.
     let folder = Folder::new();
     folder.write("many", "1 2 3 4 1 2 3 4 1 2\n".repeat(5000));
-    for puzzles in ["--all", "--batch many"] {
+    folder.write("unplayable", "5 5 5 5 5 5 5 5 5 5\n".repeat(5000));
+    for puzzles in ["--all", "--batch many", "--batch unplayable --pieces 1"] {
         let ran = folder.run(&format!("yut {puzzles} --format csv --inject-fault")).fails(1, "best: engine");
         folder.run(&ran.says(puzzles).repeat_command()).fails(1, "best: engine");
     }
