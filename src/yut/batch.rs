@@ -55,13 +55,12 @@ pub fn solve_batch<E: From<Error>>(
 /// Takes puzzles off the front until they are about `wanted` work. A long one counts for many short ones, or a run of
 /// short ones would earn it a place in a slice that lasts minutes.
 fn take_work<'a>(waiting: &mut &'a [Vec<u8>], wanted: u64) -> (&'a [Vec<u8>], u64) {
-    let mut work = 0;
-    let fits = |rolls: &&Vec<u8>| {
-        let has_room = work < wanted;
-        work += u64::from(has_room) * if rolls.len() <= LONGEST_SEARCHED { 1 } else { 1000 };
-        has_room
-    };
-    let slice;
-    (slice, *waiting) = waiting.split_at(waiting.iter().take_while(fits).count());
+    let (mut count, mut work) = (0, 0);
+    while count < waiting.len() && work < wanted {
+        work += if waiting[count].len() <= LONGEST_SEARCHED { 1 } else { 1000 };
+        count += 1;
+    }
+    let (slice, rest) = waiting.split_at(count);
+    *waiting = rest;
     (slice, work)
 }

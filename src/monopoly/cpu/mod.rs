@@ -34,7 +34,7 @@ impl CpuWalkers {
         // Lanes cost the same full or empty, so a handful of walkers is quicker without. A path that was asked for by
         // name is used all the same: that is how one walker's mismatch is repeated.
         let is_worth_lanes = expected >= FEWEST_IN_LANES || cpu.named_path().is_some();
-        Self { codes: Codes::new(&moves).filter(|_| is_worth_lanes), moves, path: cpu.path() }
+        Self { codes: is_worth_lanes.then(|| Codes::new(&moves)).flatten(), moves, path: cpu.path() }
     }
 
     /// The path that this job takes.

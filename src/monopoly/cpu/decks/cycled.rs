@@ -86,9 +86,7 @@ impl<'a, S: Simd> Deck<'a, S> {
         let cards = (0..VECTORS).flat_map(|vector| cards.iter().map(move |card| card[vector])).collect();
         Self { fates: &listed.fates, cards, tops, floor: all(listed.floor), stride, first_place }
     }
-}
 
-impl<S: Simd> Deck<'_, S> {
     /// Plays the top card in the lanes whose code is this deck's. There are `count` cards for each vector.
     #[inline(always)]
     fn draw(&mut self, codes: &mut PackBytes<S>, count: usize, fates: &Loaded<S>) {
