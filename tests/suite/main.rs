@@ -9,6 +9,7 @@ mod judge;
 mod long_runs;
 mod odds;
 mod properties;
+mod released;
 mod shaders;
 mod stored;
 mod support;
