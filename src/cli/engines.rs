@@ -19,7 +19,7 @@ pub enum Fault {
     Device,
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct FaultArg {
     /// Break something on purpose, to watch the failure being caught: --inject-fault, or --inject-fault=device
     #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "value", ignore_case = true)]
@@ -48,7 +48,7 @@ impl FaultArg {
 }
 
 /// For commands that run on one engine.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineArgs {
     /// What computes the answer

@@ -112,8 +112,7 @@ pub fn run_command_line() -> ExitCode {
             report_panic(panic);
         }
     }));
-    let command = yut::Args::without_flags().map_or_else(|| Cli::parse().command, Command::Yut);
-    let status = run(command).unwrap_or_else(|error| {
+    let status = run(Cli::parse().command).unwrap_or_else(|error| {
         console::say(&format!("error: {error}"));
         error.downcast_ref::<Error>().map_or(Status::DeviceOrWriteFailed, Status::from)
     });

@@ -32,7 +32,7 @@ pub fn json(document: &impl serde::Serialize) -> Result<Vec<u8>> {
     Ok((serde_json::to_string_pretty(document)? + "\n").into())
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct OutputArgs<F: ValueEnum + Default + Send + Sync + 'static = Format> {
     /// The form of the result [default: by the extension of --output, else text]
     #[arg(long, ignore_case = true, value_enum)]

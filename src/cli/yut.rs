@@ -31,7 +31,7 @@ Examples:
   dicewalk yut --batch puzzles.txt --format csv
   dicewalk yut --all";
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
     /// The rolls, each 1 to 5 [default: read from standard input]
@@ -87,15 +87,6 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
-    /// The arguments of a command line that is `yut` and nothing but rolls. That is how a judge runs it, once a puzzle,
-    /// and starting the full parser would take longer than solving.
-    pub fn without_flags() -> Option<Self> {
-        let mut words = std::env::args_os().skip(1);
-        words.next().filter(|command| command == "yut")?;
-        let rolls = words.map(|word| word.into_string().ok().filter(|word| !word.starts_with('-')));
-        Some(Self { rolls: rolls.collect::<Option<_>>()?, pieces: YutRules::default().pieces, ..Self::default() })
-    }
-
     fn refuse_contradictions(&self) -> Result<()> {
         if [!self.rolls.is_empty(), self.batch.is_some(), self.all].into_iter().filter(|&given| given).count() > 1 {
             refuse!("rolls, --batch and --all each say which puzzles to solve, so only one of them can be given");
