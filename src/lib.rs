@@ -9,6 +9,7 @@
 #![deny(unsafe_code)]
 
 mod bench;
+mod board;
 mod cli;
 mod control;
 mod cpu;
@@ -24,9 +25,9 @@ mod text;
 mod verify;
 mod yut;
 
+pub use board::Board;
 pub use engine::{Backend, Check, Options};
 pub use error::{Error, Mismatch};
-pub use monopoly::board::Board;
 pub use monopoly::job::Sampling;
 pub use monopoly::monopoly_odds;
 pub use monopoly::odds::{Odds, SquareOdds};

@@ -6,10 +6,10 @@ use std::time::Instant;
 
 pub use record::{BenchComparison, BenchRecord, Measurement};
 
+use crate::board::Board;
 use crate::control::Control;
 use crate::engine::{Check, Engine, Processor};
 use crate::error::Result;
-use crate::monopoly::board::Board;
 use crate::monopoly::check::{compare, walk_checked};
 use crate::monopoly::tally::{Span, Tally};
 use crate::monopoly::walkers::Walkers;

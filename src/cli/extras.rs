@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::output::{Destination, Format, OutputArgs};
+use crate::board::Board;
 use crate::error::refuse;
-use crate::monopoly::board::Board;
 use crate::monopoly::odds::Odds;
 use crate::monopoly::rents::rents;
 use crate::report::board_svg;

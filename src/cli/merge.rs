@@ -8,9 +8,9 @@ use super::Status;
 use super::console::Console;
 use super::extras::ExtraArgs;
 use super::output::{self, OutputArgs};
+use crate::board::Board;
 use crate::engine::Check;
 use crate::error::refuse;
-use crate::monopoly::board::Board;
 use crate::monopoly::stored::merge;
 
 const EXAMPLES: &str = "\

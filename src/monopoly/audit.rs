@@ -1,9 +1,9 @@
 //! What must be known of a result before it is compared, merged or resumed.
 
-use super::board::{Board, MAX_SQUARES};
 use super::job::MAX_ROLLS;
 use super::odds::{Group, Odds, Sample};
 use super::tally::GROUPS;
+use crate::board::{Board, MAX_SQUARES};
 use crate::text::with_commas;
 
 impl Odds {

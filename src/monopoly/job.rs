@@ -6,11 +6,11 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::board::Board;
 use super::confidence::{INTERVAL_95, margin};
 use super::exact::Chain;
-use super::rules::DeckOrder;
 use super::tally::{GROUPS, Span};
+use crate::board::Board;
+use crate::board::rules::DeckOrder;
 use crate::error::{Result, refuse};
 use crate::text::{parse_count, with_commas};
 

@@ -1,7 +1,7 @@
 //! What is legal in a board, but probably not meant.
 
-use super::board::{Action, Board};
 use super::exact::unreachable_squares;
+use crate::board::{Action, Board};
 use crate::text::shortened;
 
 pub fn warnings(board: &Board) -> Vec<String> {

@@ -1,7 +1,6 @@
 //! Where does a token end up? Data goes one way: file → `Board` → `Job` → engine → `Tally` → `Odds`.
 
 mod audit;
-pub mod board;
 pub mod check;
 pub mod compare;
 pub mod confidence;
@@ -14,7 +13,6 @@ mod moves;
 pub mod odds;
 mod reference;
 pub mod rents;
-pub mod rules;
 pub mod run;
 pub mod stored;
 pub mod tally;
@@ -22,11 +20,11 @@ pub mod walkers;
 
 use std::time::Instant;
 
-use board::Board;
 use job::{Job, Sampling};
 use odds::Odds;
 use run::Simulation;
 
+use crate::board::Board;
 use crate::control::Control;
 use crate::engine::{Backend, Check, Engine, Options};
 use crate::error::Result;

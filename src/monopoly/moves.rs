@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::board::{Action, Board};
-use super::rules::{DeckOrder, JAIL_TRIES, Jail};
+use crate::board::rules::{DeckOrder, JAIL_TRIES, Jail};
+use crate::board::{Action, Board};
 use crate::random::Dice;
 
 /// What becomes of a token that arrives on a square.

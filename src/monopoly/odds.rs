@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::board::Board;
 use super::confidence::{SURE, margin};
 use super::exact::Solution;
 use super::job::{Job, Shard, Size};
-use super::rules::{DeckOrder, Rules};
 use super::tally::{GROUPS, Tally};
+use crate::board::Board;
+use crate::board::rules::{DeckOrder, Rules};
 use crate::document::Header;
 use crate::engine::{Check, Checked, EngineInfo};
 use crate::random::STREAM;
@@ -128,7 +128,7 @@ impl Odds {
     }
 
     fn blank(board: &Board, run: Run, check: Check) -> Self {
-        let square = |(index, square): (usize, &super::board::Square)| SquareOdds {
+        let square = |(index, square): (usize, &crate::board::Square)| SquareOdds {
             index,
             name: square.name.clone(),
             group: square.group.clone(),

@@ -1,9 +1,9 @@
 //! The rule book: one token, one roll at a time, read straight from the board. It is the judge of the other engines,
 //! so it shares nothing with them but the random stream.
 
-use super::board::{Action, Board};
-use super::rules::{DeckOrder, JAIL_TRIES, Jail};
 use super::tally::{Span, Tally};
+use crate::board::rules::{DeckOrder, JAIL_TRIES, Jail};
+use crate::board::{Action, Board};
 use crate::control::Control;
 use crate::error::Result;
 use crate::random::{Generator, Purpose, Roller};

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::board::{Board, Square};
 use super::odds::Odds;
+use crate::board::{Board, Square};
 use crate::text::plural;
 
 pub const ASSUMPTIONS: &str = "\

@@ -149,8 +149,8 @@ fn fall_back<'a>(job: &'a Job, engine: &Engine, failure: Error) -> Result<(Walke
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Board;
     use crate::gpu::{Gpu, find_adapter};
-    use crate::monopoly::board::Board;
     use crate::monopoly::job::Sampling;
 
     #[test]

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::board::Board;
 use super::cpu::CpuWalkers;
 use super::gpu::{GpuWalkers, Home};
 use super::reference;
 use super::tally::{GROUPS, Span, Tally};
+use crate::board::Board;
 use crate::control::Control;
 use crate::cpu::Cpu;
 use crate::engine::{Engine, EngineInfo, Processor};

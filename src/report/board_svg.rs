@@ -7,7 +7,7 @@ use svg::node::element::Path;
 
 use super::drawing::{INK, label, page, tidy};
 use super::monopoly::{heading, settings};
-use crate::monopoly::board::Board;
+use crate::board::Board;
 use crate::monopoly::odds::Odds;
 use crate::text::{plural, shortened};
 

@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::{Cell, Report, Table, bar, check_text, duration};
+use crate::board::rules::Rules;
 use crate::engine::Check;
 use crate::monopoly::confidence::SURE;
 use crate::monopoly::odds::{CloseCall, Odds, Sample, SquareOdds};
 use crate::monopoly::rents::{ASSUMPTIONS, Rent};
-use crate::monopoly::rules::Rules;
 use crate::text::{plural, printable, rounded, shortened, with_commas};
 
 #[derive(Serialize)]

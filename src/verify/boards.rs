@@ -1,7 +1,7 @@
 //! Boards that are odd on purpose.
 
+use crate::board::Board;
 use crate::error::Result;
-use crate::monopoly::board::Board;
 use crate::random::{Generator, Purpose};
 use crate::text::join;
 

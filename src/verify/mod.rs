@@ -6,10 +6,10 @@ pub mod stream;
 
 pub use soak::soak;
 
+use crate::board::Board;
 use crate::control::Control;
 use crate::engine::{Check, Engine};
 use crate::error::{Culprit, Difference, Mismatch, Result};
-use crate::monopoly::board::Board;
 use crate::monopoly::check::walk_checked;
 use crate::monopoly::exact_odds;
 use crate::monopoly::gpu::Home;

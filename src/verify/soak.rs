@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::SEED;
+use crate::board::Board;
 use crate::control::Control;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::monopoly::board::Board;
 use crate::monopoly::check::compare;
 use crate::monopoly::tally::Span;
 use crate::monopoly::walkers::{Walkers, walk_reference};

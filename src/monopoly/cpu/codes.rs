@@ -4,8 +4,8 @@
 //! range of codes, and a draw's code tells where its row is in that deck's table of fates.
 
 use super::table::Table;
+use crate::board::rules::DeckOrder;
 use crate::monopoly::moves::{Draw, Fate, Mode, Moves, Step};
-use crate::monopoly::rules::DeckOrder;
 use crate::random::lanes::DiceLanes;
 
 /// Marks the entries of `Codes::steps` whose roll ends in jail without moving. It is the sign, which is free to test.

@@ -1,8 +1,8 @@
 //! One walker's decks, drawn from a card at a time.
 
-use crate::monopoly::board::{MAX_CARDS, MAX_DECKS};
+use crate::board::rules::DeckOrder;
+use crate::board::{MAX_CARDS, MAX_DECKS};
 use crate::monopoly::moves::{Fate, Moves};
-use crate::monopoly::rules::DeckOrder;
 use crate::random::{Generator, Purpose};
 
 pub struct Hand {

@@ -12,9 +12,9 @@ mod table;
 use codes::Codes;
 pub use pack::PACK;
 
-use super::board::Board;
 use super::moves::Moves;
 use super::tally::{Span, Tally};
+use crate::board::Board;
 use crate::control::Control;
 use crate::cpu::{Cpu, CpuPath, vectorize};
 use crate::error::Result;

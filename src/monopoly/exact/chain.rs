@@ -1,8 +1,8 @@
 //! The rules as probabilities: from each state, the chance of each next one.
 
 use super::add_scaled;
-use crate::monopoly::board::{Action, Board};
-use crate::monopoly::rules::{JAIL_TRIES, Jail};
+use crate::board::rules::{JAIL_TRIES, Jail};
+use crate::board::{Action, Board};
 
 /// States are numbered `streak * squares + square`, and then come those of a token held in jail, by tries left.
 pub struct Chain<'a> {

@@ -6,7 +6,7 @@ mod reduce;
 
 pub use chain::Chain;
 
-use super::board::Board;
+use crate::board::Board;
 use crate::engine::Check;
 use crate::error::{Culprit, Difference, Mismatch, Result, refuse};
 use crate::text::with_commas;

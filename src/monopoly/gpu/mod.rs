@@ -8,9 +8,9 @@ use std::sync::Arc;
 pub use table::Home;
 use table::{SMALL_TABLE_WORDS, Table};
 
-use super::board::Board;
 use super::moves::Moves;
 use super::tally::{GROUPS, Span, Tally};
+use crate::board::Board;
 use crate::control::Control;
 use crate::error::Result;
 use crate::gpu::{Binding, DISPATCH_SECONDS, Gpu, Kernel, Pending, Shader};

@@ -3,10 +3,10 @@
 //! The table has three parts: the landings of every pair of rolls, if the dice are small; the result of every landing,
 //! by double or not, mode, and square plus roll; and a row of results for each draw in each streak.
 
+use crate::board::MAX_DECKS;
+use crate::board::rules::DeckOrder;
 use crate::gpu::Shader;
-use crate::monopoly::board::MAX_DECKS;
 use crate::monopoly::moves::{Draw, Fate, Mode, Moves, Step};
-use crate::monopoly::rules::DeckOrder;
 use crate::random;
 
 /// WebGPU's default 16 KiB of workgroup memory, which is also the size of the uniform table.

@@ -9,10 +9,10 @@ use std::cmp::Reverse;
 
 use fearless_simd::{prelude::*, u8x32};
 
+use crate::board::rules::DeckOrder;
 use crate::monopoly::cpu::codes::DeckCodes;
 use crate::monopoly::cpu::pack::{PackBytes, PackGenerators, VECTORS, each, in_memory, unrolled};
 use crate::monopoly::cpu::table::{Loaded, Table};
-use crate::monopoly::rules::DeckOrder;
 
 /// From the highest codes down.
 pub struct Cycled<'a, S: Simd>(Vec<Deck<'a, S>>);

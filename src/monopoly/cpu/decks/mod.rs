@@ -11,8 +11,8 @@ use random::Random;
 
 use super::codes::Codes;
 use super::pack::{PackBytes, VECTORS, each, generators};
+use crate::board::rules::DeckOrder;
 use crate::monopoly::moves::Moves;
-use crate::monopoly::rules::DeckOrder;
 use crate::random::Purpose;
 use crate::random::lanes::Rolls;
 

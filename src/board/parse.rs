@@ -4,8 +4,8 @@ use toml::de::DeValue;
 
 use super::source::{self, Fields, Parsed, Value, array, boolean, fault, integer, money, string};
 use super::{Action, Board, Deck, MAX_CARDS, MAX_DECKS, MAX_SQUARES, Square};
+use crate::board::rules::Rules;
 use crate::error::{Error, Result};
-use crate::monopoly::rules::Rules;
 use crate::text::{join, shortened, suggestion};
 
 const BOARD_KEYS: [&str; 5] = ["name", "jail", "squares", "decks", "rules"];

@@ -1,11 +1,13 @@
 //! A board: its squares, decks and rules, already known to be playable.
 
 mod parse;
+pub mod rules;
 mod source;
 
 use std::path::Path;
 
-use super::rules::Rules;
+use rules::Rules;
+
 use crate::error::{Error, Result, refuse};
 use crate::text;
 
@@ -16,7 +18,7 @@ const MAX_FILE_MIB: u64 = 1;
 
 /// The names and files of the boards that are built in.
 pub const BUILT_IN: [(&str, &str); 2] =
-    [("euler", include_str!("../../../boards/euler.toml")), ("us", include_str!("../../../boards/us.toml"))];
+    [("euler", include_str!("../../boards/euler.toml")), ("us", include_str!("../../boards/us.toml"))];
 
 /// A ring of squares, with its decks of cards and its rules.
 #[derive(Clone, Debug)]
