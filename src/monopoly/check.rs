@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::cpu::PACK;
-use super::gpu::BLOCK;
+use super::gpu::ROW_OF_WORKGROUPS;
 use super::reference;
 use super::tally::{Span, Tally};
 use super::walkers::{Walkers, walk_reference};
@@ -49,8 +49,8 @@ fn walk_replayed(walkers: &mut Walkers<'_>, span: &Span, control: &Control) -> R
 fn walk_sampled(walkers: &mut Walkers<'_>, span: &Span, control: &Control) -> Result<Tally> {
     let on_gpu = walkers.engine.gpu().is_some();
     // A small sample leaves most threads of each workgroup idle, so once in a run all of them make a few rolls.
-    if on_gpu && span.count() >= BLOCK && !std::mem::replace(&mut walkers.sampled_widely, true) {
-        let wide = Span { burn_in: 0, rolls: span.life().min(WIDE_SAMPLE_ROLLS), ..span.split(BLOCK).0 };
+    if on_gpu && span.count() >= ROW_OF_WORKGROUPS && !std::mem::replace(&mut walkers.sampled_widely, true) {
+        let wide = Span { burn_in: 0, rolls: span.life().min(WIDE_SAMPLE_ROLLS), ..span.split(ROW_OF_WORKGROUPS).0 };
         walk_replayed(walkers, &wide, &control.uncounted())?;
     }
 

@@ -24,10 +24,7 @@ pub fn write_rows(out: &mut impl Write, first: usize, scores: &[i16]) -> io::Res
         row.iter_mut().step_by(2).zip(rolls_numbered(number)).for_each(|(digit, roll)| *digit = b'0' + roll);
         out.write_all(&row)?;
         write_score(out, best_of(score))?;
-        out.write_all(
-            b"
-",
-        )?;
+        out.write_all(b"\n")?;
     }
     Ok(())
 }

@@ -15,11 +15,11 @@ pub const NOWHERE: u8 = u8::MAX;
 /// The most rolls in a trail: enough to repay loading the sums, few enough to stay in the first-level cache.
 pub const TRAIL: usize = 32;
 /// The rolls that the adders take at once.
-pub const BLOCK: usize = BLOCK_LINES * COLUMNS / VECTORS;
+pub const ROLLS_ADDED_AT_ONCE: usize = LINES_ADDED_AT_ONCE * COLUMNS / VECTORS;
 
 /// The trail is read in lines of one byte a group, each of this many vectors.
 const COLUMNS: usize = GROUPS / LANES;
-const BLOCK_LINES: usize = 16;
+const LINES_ADDED_AT_ONCE: usize = 16;
 /// Binary digits that count the lines of one trail, so that it carries out of them at most once.
 const DIGITS: usize = (TRAIL * VECTORS / COLUMNS).ilog2() as usize;
 
@@ -54,24 +54,24 @@ impl<S: Simd> Counter<S> {
         self.squares > 128
     }
 
-    /// Counts the squares of a whole number of blocks of rolls.
+    /// Counts the squares of a multiple of [`ROLLS_ADDED_AT_ONCE`] rolls.
     #[inline(always)]
     pub fn add(&mut self, trail: &[PackBytes<S>]) {
         if self.trails_in_sums == u8::MAX {
             self.empty_sums();
         }
         self.trails_in_sums += 1;
-        let (blocks, masks) = (trail.as_flattened().as_chunks().0.as_chunks().0, self.masks_squares());
+        let (loads, masks) = (trail.as_flattened().as_chunks().0.as_chunks().0, self.masks_squares());
         for (plane, columns) in self.sums.iter_mut().enumerate() {
             let to_plane = u8x32::splat(self.simd, (8 * plane as u8).wrapping_neg());
             // Written out, so that each column's place in a line is a constant in its loop.
             let [left, right] = columns;
             if masks {
-                left.add::<true>(blocks, 0, to_plane);
-                right.add::<true>(blocks, 1, to_plane);
+                left.add::<true>(loads, 0, to_plane);
+                right.add::<true>(loads, 1, to_plane);
             } else {
-                left.add::<false>(blocks, 0, to_plane);
-                right.add::<false>(blocks, 1, to_plane);
+                left.add::<false>(loads, 0, to_plane);
+                right.add::<false>(loads, 1, to_plane);
             }
         }
     }
@@ -116,15 +116,15 @@ impl<S: Simd> Sums<S> {
     #[inline(always)]
     fn add<const MASKS: bool>(
         &mut self,
-        blocks: &[[[u8x32<S>; COLUMNS]; BLOCK_LINES]],
+        loads: &[[[u8x32<S>; COLUMNS]; LINES_ADDED_AT_ONCE]],
         column: usize,
         to_plane: u8x32<S>,
     ) {
         let (mut digits, mut carried_out) = (self.digits, u8x32::splat(to_plane.simd, 0));
         let [ones, twos, fours, eights, higher @ ..] = &mut digits;
-        for block in blocks {
+        for load in loads {
             let mut carried_eights = [*ones; 2];
-            for (eight, lines) in carried_eights.iter_mut().zip(block.as_chunks::<8>().0) {
+            for (eight, lines) in carried_eights.iter_mut().zip(load.as_chunks::<8>().0) {
                 let mut carried_fours = [*ones; 2];
                 for (four, lines) in carried_fours.iter_mut().zip(lines.as_chunks::<4>().0) {
                     let bit = |line: usize| one_hot::<S, MASKS>(lines[line][column] + to_plane);

@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::{i8x32, prelude::*, u8x32, u32x8};
 
 use super::codes::{Codes, HALTS};
-use super::counter::{BLOCK, Counter, NOWHERE, TRAIL};
+use super::counter::{Counter, NOWHERE, ROLLS_ADDED_AT_ONCE, TRAIL};
 use super::decks::Decks;
 use super::pack::{PACK, PackBytes, PackGenerators, VECTORS, each, generators, in_memory, unrolled};
 use crate::control::Control;
@@ -43,7 +43,7 @@ pub fn walk<S: Simd>(
                 tokens.play(moves, codes, &mut decks, &mut trail, length);
                 if rolls.end > span.burn_in {
                     let counted = span.burn_in.saturating_sub(rolls.start) as usize..length;
-                    counter.add(trail.blocks_of(counted, walkers.count() as usize));
+                    counter.add(trail.padded(counted, walkers.count() as usize));
                 }
             }
             control.advance((stretch.end - stretch.start) * u64::from(walkers.count()))?;
@@ -81,12 +81,15 @@ impl<S: Simd> Trail<S> {
         }
     }
 
-    /// The blocks that hold the `counted` rolls, with the others blanked, and the lanes past the last walker too.
+    /// The `counted` rolls, padded for the adders. The padding is blanked, and so are the lanes past the last walker.
     #[inline(always)]
-    fn blocks_of(&mut self, counted: Range<usize>, walkers: usize) -> &[PackBytes<S>] {
-        let (simd, blocks) =
-            (self.squares[0][0].simd, counted.start / BLOCK * BLOCK..counted.end.next_multiple_of(BLOCK));
-        for uncounted in [blocks.start..counted.start, counted.end..blocks.end] {
+    fn padded(&mut self, counted: Range<usize>, walkers: usize) -> &[PackBytes<S>] {
+        let (simd, padded) = (
+            self.squares[0][0].simd,
+            counted.start / ROLLS_ADDED_AT_ONCE * ROLLS_ADDED_AT_ONCE
+                ..counted.end.next_multiple_of(ROLLS_ADDED_AT_ONCE),
+        );
+        for uncounted in [padded.start..counted.start, counted.end..padded.end] {
             self.squares[uncounted].fill([u8x32::splat(simd, NOWHERE); _]);
         }
         if walkers < PACK as usize {
@@ -96,7 +99,7 @@ impl<S: Simd> Trail<S> {
                 *squares = each!(vector => squares[vector] | vacant[vector]);
             }
         }
-        &self.squares[blocks]
+        &self.squares[padded]
     }
 }
 

@@ -2,34 +2,34 @@
 
 use fearless_simd::{i8x32, prelude::*, u8x16, u8x32};
 
-const BLOCK: usize = 16;
+const SHUFFLE_ENTRIES: usize = 16;
 /// The entries whose indexes have the same sign.
 const HALF: usize = 128;
-const BLOCKS: usize = 2 * HALF / BLOCK;
+const MOST_BLOCKS: usize = 2 * HALF / SHUFFLE_ENTRIES;
 
 /// A shuffle gives 0 for a negative index everywhere. For one past its block, NEON gives 0 too, and x86 wraps round.
 pub const SHUFFLE_WRAPS: bool = cfg!(target_arch = "x86_64");
 
 #[inline(always)]
-pub fn shuffle<S: Simd>(block: [u8; BLOCK], indexes: u8x32<S>) -> u8x32<S> {
+pub fn shuffle<S: Simd>(block: [u8; SHUFFLE_ENTRIES], indexes: u8x32<S>) -> u8x32<S> {
     u8x32::block_splat(u8x16::load_array(indexes.simd, block)).swizzle_dyn_within_blocks(indexes)
 }
 
 /// Up to 256 bytes. An entry is the XOR of a shuffle of every block, which needs no masks to pick the right one. Where
 /// shuffles wrap, the blocks before that one answer too, so each holds its difference from the one before.
 pub struct Table {
-    blocks: [[u8; BLOCK]; BLOCKS],
+    blocks: [[u8; SHUFFLE_ENTRIES]; MOST_BLOCKS],
     used: usize,
 }
 
 impl Table {
     pub fn new(entries: impl IntoIterator<Item = u8>) -> Option<Self> {
         let entries: Vec<u8> = entries.into_iter().collect();
-        let mut table = Self { blocks: [[0; _]; _], used: entries.len().div_ceil(BLOCK) };
+        let mut table = Self { blocks: [[0; _]; _], used: entries.len().div_ceil(SHUFFLE_ENTRIES) };
         let bytes = table.blocks.as_flattened_mut();
         bytes.get_mut(..entries.len())?.copy_from_slice(&entries);
-        for index in (0..bytes.len()).rev().filter(|index| SHUFFLE_WRAPS && index % HALF >= BLOCK) {
-            bytes[index] ^= bytes[index - BLOCK];
+        for index in (0..bytes.len()).rev().filter(|index| SHUFFLE_WRAPS && index % HALF >= SHUFFLE_ENTRIES) {
+            bytes[index] ^= bytes[index - SHUFFLE_ENTRIES];
         }
         Some(table)
     }
@@ -41,7 +41,7 @@ impl Table {
     /// `used` is [`Self::blocks`]. Where that is a constant, the blocks stay in registers.
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, used: usize) -> Loaded<S> {
-        let mut blocks = [u8x32::splat(simd, 0); BLOCKS];
+        let mut blocks = [u8x32::splat(simd, 0); MOST_BLOCKS];
         for (loaded, &block) in blocks[..used].iter_mut().zip(&self.blocks) {
             *loaded = u8x32::block_splat(u8x16::load_array(simd, block));
         }
@@ -50,7 +50,7 @@ impl Table {
 }
 
 pub struct Loaded<S: Simd> {
-    blocks: [u8x32<S>; BLOCKS],
+    blocks: [u8x32<S>; MOST_BLOCKS],
     used: usize,
 }
 
@@ -58,7 +58,7 @@ impl<S: Simd> Loaded<S> {
     /// An index past the end finds some entry or other.
     #[inline(always)]
     pub fn look_up(&self, indexes: u8x32<S>) -> u8x32<S> {
-        let (lower, upper) = self.blocks[..self.used].split_at(self.used.min(BLOCKS / 2));
+        let (lower, upper) = self.blocks[..self.used].split_at(self.used.min(MOST_BLOCKS / 2));
         in_half(lower, indexes) ^ in_half(upper, indexes ^ HALF as u8)
     }
 }
@@ -69,7 +69,7 @@ fn in_half<S: Simd>(blocks: &[u8x32<S>], mut indexes: u8x32<S>) -> u8x32<S> {
     let mut found = u8x32::splat(indexes.simd, 0);
     for block in blocks {
         found ^= block.swizzle_dyn_within_blocks(indexes);
-        indexes = indexes.bitcast::<i8x32<S>>().saturating_sub(BLOCK as i8).bitcast();
+        indexes = indexes.bitcast::<i8x32<S>>().saturating_sub(SHUFFLE_ENTRIES as i8).bitcast();
     }
     found
 }

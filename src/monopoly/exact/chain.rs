@@ -15,6 +15,18 @@ pub struct Chain<'a> {
     rolls: Vec<(usize, bool, f64)>,
 }
 
+/// What a roll does to a token, before any square acts.
+enum AfterRoll {
+    Arrives {
+        square: usize,
+        streak: usize,
+    },
+    /// It has not moved: it stays in jail, or has thrown one double too many.
+    InJail {
+        state: usize,
+    },
+}
+
 impl<'a> Chain<'a> {
     pub fn new(board: &'a Board) -> Self {
         let mut chain =
@@ -55,16 +67,15 @@ impl<'a> Chain<'a> {
         if self.holds_tokens() { self.states() - 1 } else { kept * self.squares + self.board.jail.unwrap_or(0) }
     }
 
-    /// Either the square that a roll arrives on and the streak then, or the state that it ends in without moving.
-    fn after_roll(&self, state: usize, total: usize, double: bool) -> Result<(usize, usize), usize> {
+    fn after_roll(&self, state: usize, total: usize, double: bool) -> AfterRoll {
         let (square, streak, tries) = self.describe(state);
         let streak = if double && (tries == 0 || self.board.rules.freeing_double_counts) { streak + 1 } else { 0 };
         if tries > 1 && !double {
-            Err(state - 1)
+            AfterRoll::InJail { state: state - 1 }
         } else if Some(streak) == self.streak_limit() {
-            Err(self.jailed(0))
+            AfterRoll::InJail { state: self.jailed(0) }
         } else {
-            Ok(((square + total) % self.squares, streak.min(self.streaks - 1)))
+            AfterRoll::Arrives { square: (square + total) % self.squares, streak: streak.min(self.streaks - 1) }
         }
     }
 
@@ -72,11 +83,11 @@ impl<'a> Chain<'a> {
         let mut next = vec![0.0; self.states()];
         for &(total, double, chance) in &self.rolls {
             match self.after_roll(state, total, double) {
-                Ok((square, streak)) => {
+                AfterRoll::Arrives { square, streak } => {
                     add_scaled(&mut next[streak * self.squares..][..self.squares], &endings[square], chance);
                     next[self.jailed(streak)] += chance * endings[square][self.squares];
                 }
-                Err(stopped) => next[stopped] += chance,
+                AfterRoll::InJail { state } => next[state] += chance,
             }
         }
         let possible: Vec<(u16, f64)> = (0..).zip(next).filter(|&(_, chance)| chance > 0.0).collect();
@@ -130,8 +141,11 @@ impl<'a> Chain<'a> {
         let (mut reached, mut arrivals) = (vec![false; self.squares], Vec::new());
         for state in self.reachable_states() {
             reached[self.describe(state).0] = true;
-            let moves = self.rolls.iter().filter_map(|&(total, double, _)| self.after_roll(state, total, double).ok());
-            arrivals.extend(moves.map(|(square, _)| square));
+            for &(total, double, _) in &self.rolls {
+                if let AfterRoll::Arrives { square, .. } = self.after_roll(state, total, double) {
+                    arrivals.push(square);
+                }
+            }
         }
         for _ in 0..self.board.rules.max_actions {
             arrivals.sort_unstable();
@@ -174,6 +188,7 @@ fn possible_actions(board: &Board, square: usize) -> &[Option<Action>] {
 /// For each square arrived on, the chance of resting on each square, and last that of being jailed.
 fn endings(board: &Board) -> Vec<Vec<f64>> {
     let squares = board.squares.len();
+    let jailed = squares;
     let resting = |square: usize| (0..=squares).map(|other| f64::from(other == square)).collect();
     let mut endings: Vec<Vec<f64>> = (0..squares).map(resting).collect();
     for _ in 0..board.rules.max_actions {
@@ -181,10 +196,13 @@ fn endings(board: &Board) -> Vec<Vec<f64>> {
             let (actions, mut ending) = (possible_actions(board, square), vec![0.0; squares + 1]);
             let chance = 1.0 / actions.len() as f64;
             for action in actions {
-                match action.as_ref().map(|action| board.destination(square, action)) {
-                    Some(Some(destination)) => add_scaled(&mut ending, &endings[destination], chance),
-                    Some(None) => ending[squares] += chance,
-                    None => ending[square] += chance,
+                let destination = action.as_ref().and_then(|action| board.destination(square, action));
+                if let Some(destination) = destination {
+                    add_scaled(&mut ending, &endings[destination], chance);
+                } else if *action == Some(Action::Jail) {
+                    ending[jailed] += chance;
+                } else {
+                    ending[square] += chance;
                 }
             }
             ending

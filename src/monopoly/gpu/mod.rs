@@ -18,7 +18,7 @@ use crate::pace::Pace;
 
 const WORKGROUP_SIZE: u32 = 256;
 /// The walkers in one workgroup for each group.
-pub const BLOCK: u32 = WORKGROUP_SIZE * GROUPS as u32;
+pub const ROW_OF_WORKGROUPS: u32 = WORKGROUP_SIZE * GROUPS as u32;
 const START_AND_WALK: Range<usize> = 0..2;
 const WALK: Range<usize> = 1..2;
 /// The size of the shader's `Walker`, with its padding.
@@ -90,8 +90,8 @@ impl GpuWalkers {
         let moves = Moves::compile(board);
         let table = Table::new(&moves);
         let cards = table.cards_dealt() as u64;
-        let blocks = (WAVE_WORDS / (WALKER_WORDS + cards) / u64::from(BLOCK)) as u32;
-        let slots = blocks.min(walkers.div_ceil(BLOCK)).max(1) * BLOCK;
+        let rows = (WAVE_WORDS / (WALKER_WORDS + cards) / u64::from(ROW_OF_WORKGROUPS)) as u32;
+        let slots = rows.min(walkers.div_ceil(ROW_OF_WORKGROUPS)).max(1) * ROW_OF_WORKGROUPS;
         let mut small_table = table.words.clone();
         small_table.resize(SMALL_TABLE_WORDS, 0);
         let counts = vec![0; GROUPS * moves.squares];
@@ -140,13 +140,13 @@ impl GpuWalkers {
 
     fn wave_size(&self, life: u64) -> u32 {
         let fitting = (self.pace.work() / life.clamp(1, USUAL_ROLLS)).min(self.slots.into()) as u32;
-        (fitting / BLOCK).max(1) * BLOCK
+        (fitting / ROW_OF_WORKGROUPS).max(1) * ROW_OF_WORKGROUPS
     }
 
     fn send(&mut self, seed: u64, wave: &Span, rolls: Range<u64>) -> Result<InFlight> {
         self.kernel.write(0, &[Dispatch::new(seed, wave, &rolls, self.rolls_per_word)])?;
         let entry_points = if rolls.start == 0 { START_AND_WALK } else { WALK };
-        let workgroups = (wave.count().div_ceil(BLOCK) * GROUPS as u32).min(wave.count());
+        let workgroups = (wave.count().div_ceil(ROW_OF_WORKGROUPS) * GROUPS as u32).min(wave.count());
         Ok(InFlight {
             pending: self.kernel.send(entry_points, workgroups, self.counts.len())?,
             work: (rolls.end - rolls.start) * u64::from(wave.count()),

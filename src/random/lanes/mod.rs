@@ -67,27 +67,31 @@ impl<S: Simd> Generators<S> {
     /// In each lane, a number below its bound. Lanes whose bound is 0 get 0, and their generators stand still.
     #[inline(always)]
     pub fn below(&mut self, bounds: u8x32<S>) -> u8x32<S> {
-        let packed: u32x8<S> = bounds.bitcast();
-        let mut words = self.states[0];
-        for (vector, (word, state)) in words.iter_mut().zip(&mut self.states).enumerate() {
-            let (idle, stepped);
-            (idle, (*word, stepped)) = ((packed & (0xff << (8 * vector))).simd_eq(0), step(*state));
-            for (old, new) in state.iter_mut().zip(stepped) {
-                *old = idle.select(*old, new);
-            }
-        }
-
-        // A word's high half settles its outcome, unless the product is within one bound of a whole number. Then the
-        // low half may carry into it, or the word may be rejected.
-        let wide: u16x16<S> = bounds.bitcast();
+        let words = self.next_words_where_nonzero(bounds);
+        // Sixteen-bit lanes hold half the walkers at a time: those in even bytes, and those in odd ones.
+        let pairs: u16x16<S> = bounds.bitcast();
+        let (even_bounds, odd_bounds) = (pairs & 0xff, pairs >> 8);
         let (even, odd) = (Limbs::new(words[0], words[2]).high, Limbs::new(words[1], words[3]).high);
-        let (even_bounds, odd_bounds) = (wide & 0xff, wide >> 8);
-        let doubt = even_bounds.saturating_sub(even * even_bounds + even_bounds - 1)
-            | odd_bounds.saturating_sub(odd * odd_bounds + odd_bounds - 1);
-        if !doubt.simd_eq(0).all_true() {
+        if !(needs_low_half(even, even_bounds) | needs_low_half(odd, odd_bounds)).simd_eq(0).all_true() {
             return u8x32::load_array(bounds.simd, self.below_one_by_one(words, bounds.to_array()));
         }
         (multiply_high(even, even_bounds) | (multiply_high(odd, odd_bounds) << 8)).bitcast()
+    }
+
+    /// Each lane's next word. Only the lanes whose byte of `wanted` is not 0 move on to the word after it.
+    #[inline(always)]
+    fn next_words_where_nonzero(&mut self, wanted: u8x32<S>) -> Words<S> {
+        let four_bytes_a_word: u32x8<S> = wanted.bitcast();
+        let mut words = self.states[0];
+        for (vector, (word, state)) in words.iter_mut().zip(&mut self.states).enumerate() {
+            let stands_still = (four_bytes_a_word & (0xff << (8 * vector))).simd_eq(0);
+            let (next_word, next_state) = step(*state);
+            *word = next_word;
+            for (old, new) in state.iter_mut().zip(next_state) {
+                *old = stands_still.select(*old, new);
+            }
+        }
+        words
     }
 
     /// `Generator::below` in each lane, whose first word has already been taken.
@@ -105,6 +109,17 @@ impl<S: Simd> Generators<S> {
             multiply_wide(word, uniform.outcomes).0 as u8
         })
     }
+}
+
+/// Not 0 in the lanes where a word's `high` half is not enough to tell its outcome.
+///
+/// The outcome is the whole part of `high * bound / 2^16`, to whose fraction the low half adds less than `bound`. So the
+/// low half matters only if that could carry, or if the fraction is 0 and the word may be one that is rejected. With a
+/// bound of 16 those are the fractions 65,521 to 65,535 and 0, which adding 15 turns into 0 to 15.
+#[inline(always)]
+fn needs_low_half<S: Simd>(high: u16x16<S>, bound: u16x16<S>) -> u16x16<S> {
+    let fraction = high * bound;
+    bound.saturating_sub(fraction + bound - 1)
 }
 
 /// Fills one vector of `words` again, where some lane has rejected one.

@@ -1,9 +1,22 @@
 //! Decks that are cycled, each in every lane's own order and at its own place.
 //!
-//! Vectors cannot index a different array in each lane. So a deck is not kept as the card at each place, but as the
-//! place of each card that is not of the commonest kind. Places count down, in strides as long as there are other
-//! kinds, and a card is its place less its kind. Taken from the top place, the card that is there leaves its kind, and
-//! any other leaves a stride or more. So the least difference is the kind that is drawn, for two instructions a card.
+//! Vectors cannot index a different array in each lane, so a lane cannot look up the card at its top place. It keeps the
+//! place of each card instead, and compares them all with the top. Cards of the commonest kind are left out: if no
+//! other card is on top, one of them is.
+//!
+//! One subtraction both tests a card's place and yields its kind. Kinds are numbered from 0, the commonest last, and
+//! that last number is the *stride*. Places count down by the stride, and a card is stored as its place less its kind.
+//! Take a deck whose four cards are of the kinds 2, 1, 0 and 2. The stride is 2, the places are 6, 4, 2 and 0, and the
+//! two rarer cards are stored as 4 − 1 = 3 and 2 − 0 = 2. In bytes, which wrap:
+//!
+//! | top | top − 3 | top − 2 | the least of those and the stride |
+//! |---|---|---|---|
+//! | 6 | 3 | 4 | 2 |
+//! | 4 | 1 | 2 | 1 |
+//! | 2 | 255 | 0 | 0 |
+//! | 0 | 253 | 254 | 2 |
+//!
+//! The last column is the kind that is drawn, for a subtraction and a minimum a card.
 
 use std::cmp::Reverse;
 
