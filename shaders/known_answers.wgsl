@@ -12,11 +12,20 @@ struct Case {
     word_outcomes: u32,
 }
 
-@group(0) @binding(0) var<storage, read> cases: array<Case>;
-@group(0) @binding(1) var<storage, read_write> outputs: array<array<u32, 8>>;
+struct Results {
+    echoes: array<u32, 4>,
+    outputs: array<array<u32, 8>>,
+}
+
+@group(0) @binding(0) var<uniform> number: u32;
+@group(0) @binding(1) var<storage, read> cases: array<Case>;
+@group(0) @binding(2) var<storage, read_write> results: Results;
 
 @compute @workgroup_size(1)
 fn answer(@builtin(workgroup_id) id: vec3<u32>) {
+    if id.x == 0u {
+        results.echoes[0] = number;
+    }
     let known = cases[id.x];
     let inputs = known.inputs;
     let seed = vec2(inputs[0], inputs[1]);
@@ -27,22 +36,22 @@ fn answer(@builtin(workgroup_id) id: vec3<u32>) {
     var word = 0u;
     for (var i = 0u; i < 8u; i++) {
         if known.kind == PHILOX {
-            outputs[id.x][i] = philox(vec4(seed, inputs[2], inputs[3]), vec2(inputs[4], inputs[5]))[i % 4u];
+            results.outputs[id.x][i] = philox(vec4(seed, inputs[2], inputs[3]), vec2(inputs[4], inputs[5]))[i % 4u];
         } else if known.kind == WORDS {
-            outputs[id.x][i] = next_word(&generator);
+            results.outputs[id.x][i] = next_word(&generator);
         } else if known.kind == DICE {
             if i % known.rolls_per_word == 0u {
                 word = accepted_word(&generator, new_uniform(known.word_outcomes));
             }
             let roll = take_roll(&word, inputs[3], inputs[4]);
-            outputs[id.x][i] = roll.pips + inputs[3] + select(0u, 1000u, roll.is_double);
+            results.outputs[id.x][i] = roll.pips + inputs[3] + select(0u, 1000u, roll.is_double);
         } else {
             var other = 0u;
             if i > 0u {
                 other = pick(&generator, new_uniform(i + 1u));
             }
-            outputs[id.x][i] = outputs[id.x][other];
-            outputs[id.x][other] = i;
+            results.outputs[id.x][i] = results.outputs[id.x][other];
+            results.outputs[id.x][other] = i;
         }
     }
 }

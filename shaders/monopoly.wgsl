@@ -42,7 +42,7 @@ const RANDOM = 2u;
 const GROUPS = 64u;
 const WORKGROUP_SIZE = 256u;
 
-struct Dispatch {
+struct Parameters {
     seed: vec2<u32>,
     first_walker: u32,
     walkers: u32,
@@ -51,6 +51,7 @@ struct Dispatch {
     head_end: u32,
     words: u32,
     tail: u32,
+    number: u32,
 }
 
 struct Walker {
@@ -63,13 +64,18 @@ struct Walker {
     state: u32,
 }
 
-@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+struct Results {
+    echoes: array<u32, 4>,
+    // By group, then square. They are never cleared and may wrap: the host takes differences.
+    counts: array<atomic<u32>>,
+}
+
+@group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read> storage_table: array<u32>;
 @group(0) @binding(2) var<uniform> uniform_table: array<vec4<u32>, 1024>;
 @group(0) @binding(3) var<storage, read_write> walkers: array<Walker>;
 @group(0) @binding(4) var<storage, read_write> dealt: array<u32>;
-// By group, then square. They are never cleared and may wrap: the host takes differences.
-@group(0) @binding(5) var<storage, read_write> counts: array<atomic<u32>>;
+@group(0) @binding(5) var<storage, read_write> results: Results;
 
 var<workgroup> workgroup_table: array<u32, WORKGROUP_TABLE_WORDS>;
 var<workgroup> bins: array<atomic<u32>, BINS>;
@@ -122,19 +128,22 @@ fn deal(cards: ptr<function, Generator>, first: u32, size: u32) -> vec2<u32> {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn start(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let place = place_in_wave(workgroup.x, thread);
-    if place >= dispatch.walkers {
+    if place >= parameters.walkers {
         return;
     }
+    if place == 0u {
+        results.echoes[0] = parameters.number;
+    }
     slot = workgroup.x * WORKGROUP_SIZE + thread;
-    let index = dispatch.first_walker + place;
-    var cards = new_generator(dispatch.seed, index, PURPOSE_CARDS);
+    let index = parameters.first_walker + place;
+    var cards = new_generator(parameters.seed, index, PURPOSE_CARDS);
     for (var deck = 0u; DECK_ORDER != RANDOM && deck < DECKS; deck++) {
         let halves = deal(&cards, first_cards()[deck], deck_sizes()[deck]);
         let is_deck = vec4(0u, 1u, 2u, 3u) == vec4(deck);
         walker.evens = select(walker.evens, vec4(halves.x), is_deck);
         walker.odds = select(walker.odds, vec4(halves.y), is_deck);
     }
-    walker.dice = new_generator(dispatch.seed, index, PURPOSE_DICE);
+    walker.dice = new_generator(parameters.seed, index, PURPOSE_DICE);
     walker.cards = cards;
     walkers[slot] = walker;
 }
@@ -255,13 +264,13 @@ fn walk(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     }
     workgroupBarrier();
 
-    if place_in_wave(workgroup.x, thread) < dispatch.walkers {
+    if place_in_wave(workgroup.x, thread) < parameters.walkers {
         slot = workgroup.x * WORKGROUP_SIZE + thread;
         walker = walkers[slot];
         var dice = walker.dice;
-        play_part_of_word(&dice, dispatch.head_start, dispatch.head_end);
+        play_part_of_word(&dice, parameters.head_start, parameters.head_end);
         // On a GPU a turn of a loop costs a dozen instructions, mostly for wgpu's guard against endless ones.
-        var words = dispatch.words;
+        var words = parameters.words;
         for (; TABLE_HOME != IN_UNIFORM && ROLLS_PER_WORD <= 4u && words > 1u; words -= 2u) {
             play_word(&dice);
             play_word(&dice);
@@ -269,17 +278,20 @@ fn walk(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
         for (; words > 0u; words--) {
             play_word(&dice);
         }
-        play_part_of_word(&dice, 0u, dispatch.tail);
+        play_part_of_word(&dice, 0u, parameters.tail);
         walker.dice = dice;
         walkers[slot] = walker;
     }
 
     workgroupBarrier();
-    let group = (dispatch.first_walker + workgroup.x) % GROUPS;
+    if workgroup.x == 0u && thread == 0u {
+        results.echoes[1] = parameters.number;
+    }
+    let group = (parameters.first_walker + workgroup.x) % GROUPS;
     for (var bin = thread; bin < BINS; bin += WORKGROUP_SIZE) {
         let count = atomicLoad(&bins[bin]);
         if count > 0u {
-            atomicAdd(&counts[group * SQUARES + bin % LANDINGS], count);
+            atomicAdd(&results.counts[group * SQUARES + bin % LANDINGS], count);
         }
     }
 }

@@ -14,9 +14,10 @@ const FORTY = 20u;
 const CENTRE = 29u;
 const HIGHEST_SCORE = 40u;
 
-struct Dispatch {
+struct Parameters {
     subtrees: u32,
     rounds: u32,
+    number: u32,
 }
 
 struct Root {
@@ -57,13 +58,14 @@ struct Search {
 }
 
 struct Results {
+    echoes: array<u32, 4>,
     taken: atomic<u32>,
     finished: atomic<u32>,
     rounds: atomic<u32>,
     outcomes: array<Outcome>,
 }
 
-@group(0) @binding(0) var<uniform> dispatch: Dispatch;
+@group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read> roots: array<Root>;
 @group(0) @binding(2) var<storage, read_write> searches: array<Search>;
 @group(0) @binding(3) var<storage, read_write> results: Results;
@@ -133,7 +135,7 @@ fn take_step() {
     let legal = !back && (FINISHED_MAY_PASS || !passes) && ((s.blocked >> to) & 1u) == 0u;
     let rolls_left = s.height - depth - 1u;
     if legal && rolls_left == 0u {
-        record_game(s.score + gain, s.line << 3u | piece, s.started + starts);
+        record_game(s.score + gain, (s.line << 3u) | piece, s.started + starts);
     }
     // The bound is the subtree's own, so that the reference can check each subtree alone.
     let promising = COUNTING || s.score + gain + HIGHEST_SCORE * rolls_left >= s.outcome.best_plus_one;
@@ -144,9 +146,9 @@ fn take_step() {
         s.blocked ^= ((1u << origin) ^ (1u << to)) & ~1u;
         s.started = select(s.started + starts, s.started - starts, back);
         s.score = select(s.score + gain, s.score - gain, back);
-        s.line = select(s.line << 3u | piece, s.line >> 3u, back);
-        let pushed = vec2((s.origins.x << 5u | origin) & 0x3fffffffu, s.origins.y << 5u | s.origins.x >> 25u);
-        let popped = vec2(s.origins.x >> 5u | (s.origins.y & 31u) << 25u, s.origins.y >> 5u);
+        s.line = select((s.line << 3u) | piece, s.line >> 3u, back);
+        let pushed = vec2(((s.origins.x << 5u) | origin) & 0x3fffffffu, (s.origins.y << 5u) | (s.origins.x >> 25u));
+        let popped = vec2((s.origins.x >> 5u) | ((s.origins.y & 31u) << 25u), s.origins.y >> 5u);
         s.origins = select(pushed, popped, back);
     }
     s.depth = depth + u32(forward);
@@ -170,10 +172,10 @@ fn begin(subtree: u32) {
 fn search(@builtin(global_invocation_id) thread: vec3<u32>) {
     s = searches[thread.x];
     var rounds = 0u;
-    for (; rounds < dispatch.rounds; rounds++) {
+    for (; rounds < parameters.rounds; rounds++) {
         if s.subtree_plus_one == 0u {
             let subtree = atomicAdd(&results.taken, 1u);
-            if subtree >= dispatch.subtrees {
+            if subtree >= parameters.subtrees {
                 break;
             }
             begin(subtree);
@@ -190,4 +192,7 @@ fn search(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     searches[thread.x] = s;
     atomicAdd(&results.rounds, rounds);
+    if thread.x == 0u {
+        results.echoes[0] = parameters.number;
+    }
 }

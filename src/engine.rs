@@ -104,7 +104,7 @@ impl Engine {
             Backend::Exact => refuse!("--backend exact solves Monopoly's Markov chain, and nothing else"),
             Backend::Reference => Ok(on(Processor::Reference)),
             Backend::Gpu => {
-                let adapter = gpu::find_adapter(options.adapter.as_deref())?;
+                let adapter = gpu::find_adapters(options.adapter.as_slice())?.swap_remove(0);
                 if adapter.info.software {
                     note(format!("{} is a software adapter: its speed is not a GPU's", adapter.info.name));
                 }

@@ -93,7 +93,7 @@ impl Timer<'_> {
             repeats: self.repeats,
             compile_seconds,
             wall_seconds: wall_seconds / repeats,
-            device_seconds: after.device_seconds.map(|total| (total - before.device_seconds.unwrap_or(0.0)) / repeats),
+            device_seconds: self.engine.gpu().and(after.device_seconds_since(&before)).map(|total| total / repeats),
             ..Measurement::default()
         })
     }

@@ -38,7 +38,7 @@ struct CpuInfo {
 pub fn run(args: &Args) -> Result<Status> {
     let adapters: Vec<AdapterInfo> = gpu::adapters().into_iter().map(|adapter| adapter.info).collect();
     if adapters.is_empty() {
-        args.console.note(gpu::NO_ADAPTER);
+        args.console.note(gpu::no_adapter().to_string());
     }
     let (cpu, paths) = (Cpu::default(), CpuPath::available().iter().map(CpuPath::to_string).collect());
     let cpu = CpuInfo { path: cpu.path().to_string(), paths, threads: cpu.threads() };

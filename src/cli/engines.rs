@@ -157,12 +157,11 @@ impl EngineSetArgs {
         }
         if families.contains(&Family::Gpu) {
             let start = Instant::now();
-            let named = self.adapter.iter().map(|query| gpu::find_adapter(Some(query))).collect::<Result<Vec<_>>>()?;
-            let adapters = if named.is_empty() { gpu::adapters() } else { named };
+            let adapters = if self.adapter.is_empty() { gpu::adapters() } else { gpu::find_adapters(&self.adapter)? };
             let listing = start.elapsed();
             match (adapters.is_empty(), self.names_any()) {
-                (true, true) => return Err(Error::Device(gpu::NO_ADAPTER.into())),
-                (true, false) => console.note(gpu::NO_ADAPTER),
+                (true, true) => return Err(gpu::no_adapter()),
+                (true, false) => console.note(gpu::no_adapter().to_string()),
                 (false, _) => {}
             }
             for adapter in adapters {

@@ -1,4 +1,4 @@
-//! Listing adapters, and finding the one that the user means.
+//! Listing adapters. An adapter is one way to reach a card: a card has one for each API and driver.
 
 use std::fmt;
 
@@ -6,49 +6,46 @@ use serde::{Deserialize, Serialize};
 use wgpu::DeviceType;
 
 use super::device::catch_panic;
-use crate::error::{Error, Result, refuse};
-use crate::text::join;
-
-pub const NO_ADAPTER: &str = "no GPU adapter was found. Install your card's Vulkan driver, or a software one \
-    (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
 
 pub struct Adapter {
     pub info: AdapterInfo,
     pub(super) handle: wgpu::Adapter,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AdapterInfo {
     pub index: usize,
     pub name: String,
     pub api: String,
     pub driver: String,
     pub software: bool,
+    #[serde(default)]
+    pub integrated: bool,
     pub pci: Option<String>,
+    /// The maker's PCI id; 0 if it has none.
+    #[serde(default)]
+    pub vendor: u32,
 }
 
 impl AdapterInfo {
     pub fn kind(&self) -> &'static str {
         if self.software { "software" } else { "hardware" }
     }
+
+    /// The card's name without what each API adds to it, such as `Mesa ` before it or its driver after it.
+    pub fn model(&self) -> String {
+        let name = self.name.strip_prefix("Mesa ").unwrap_or(&self.name);
+        name.split(" (").next().and_then(|name| name.split('/').next()).unwrap_or(name).trim().into()
+    }
 }
 
 impl fmt::Display for AdapterInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{} {} [{}, {}, driver {}", self.index, self.name, self.kind(), self.api, self.driver)?;
+        let integrated = if self.integrated { "integrated " } else { "" };
+        write!(f, "#{} {} [{integrated}{}, {}, driver {}", self.index, self.name, self.kind(), self.api, self.driver)?;
         self.pci.iter().try_for_each(|address| write!(f, ", PCI {address}"))?;
         f.write_str("]")
     }
-}
-
-/// False only on a Linux machine with no GPU's device file. There, listing adapters would take 100 ms and 65 MiB just
-/// to load software drivers.
-pub fn may_have_hardware() -> bool {
-    // Most cards; NVIDIA's own driver; WSL; and the vendors' drivers of Arm boards.
-    const DEVICE_FILES: [&str; 9] = ["dri", "nvidia", "dxg", "nvgpu", "nvhost", "mali", "kgsl", "pvr", "galcore"];
-    let is_gpu = |name: &str| DEVICE_FILES.iter().any(|file| name.starts_with(file));
-    let lists_gpu = |files: std::fs::ReadDir| files.flatten().any(|file| is_gpu(&file.file_name().to_string_lossy()));
-    !cfg!(target_os = "linux") || std::fs::read_dir("/dev").map_or(true, lists_gpu)
 }
 
 /// Every adapter that can run compute shaders, the most promising first.
@@ -63,60 +60,44 @@ fn list_adapters() -> Vec<Adapter> {
     handles.retain(|handle| handle.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
     handles.sort_by_cached_key(|handle| {
         let info = handle.get_info();
-        let (software, gl) = (info.device_type == DeviceType::Cpu, info.backend == wgpu::Backend::Gl);
+        let (software, gl) = (is_software(&info), info.backend == wgpu::Backend::Gl);
         (software, gl, info.device_type != DeviceType::DiscreteGpu, info.backend as u8, info.device_pci_bus_id)
     });
-    let describe = |(index, handle): (usize, wgpu::Adapter)| {
-        let info = handle.get_info();
-        let info = AdapterInfo {
-            index,
-            name: info.name,
-            api: info.backend.to_string(),
-            driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
-            software: info.device_type == DeviceType::Cpu,
-            pci: Some(info.device_pci_bus_id).filter(|address| !address.is_empty()),
-        };
-        Adapter { info, handle }
-    };
-    handles.into_iter().enumerate().map(describe).collect()
+    let mut infos: Vec<AdapterInfo> = handles.iter().map(wgpu::Adapter::get_info).enumerate().map(describe).collect();
+    forget_shared_dx12_addresses(&mut infos);
+    infos.into_iter().zip(handles).map(|(info, handle)| Adapter { info, handle }).collect()
 }
 
-/// The adapter that `query` names, or the most promising one.
-pub fn find_adapter(query: Option<&str>) -> Result<Adapter> {
-    let mut adapters = adapters();
-    if adapters.is_empty() {
-        return Err(Error::Device(NO_ADAPTER.into()));
-    }
-    let infos: Vec<&AdapterInfo> = adapters.iter().map(|adapter| &adapter.info).collect();
-    let index = query.map_or(Ok(0), |query| index_of(query, &infos))?;
-    Ok(adapters.swap_remove(index))
-}
-
-fn index_of(query: &str, adapters: &[&AdapterInfo]) -> Result<usize> {
-    let wanted = query.trim().to_lowercase();
-    // One or two digits are an index; a longer number, such as 4090, is part of a name.
-    let index = wanted.parse::<usize>().ok().filter(|_| wanted.len() <= 2);
-    let matches = |adapter: &&&AdapterInfo| match (index, pci_numbers(&wanted)) {
-        (Some(index), _) => adapter.index == index,
-        (_, Some(address)) => adapter.pci.as_deref().and_then(pci_numbers) == Some(address),
-        _ => !wanted.is_empty() && adapter.name.to_lowercase().contains(&wanted),
-    };
-    let found: Vec<&&AdapterInfo> = adapters.iter().filter(matches).collect();
-    match found[..] {
-        [] => refuse!("no adapter matches `{query}`. There are:\n  {}", join(adapters, "\n  ")),
-        // One card is often listed once for each API; two matches in one API are two cards.
-        [first, ref others @ ..] if others.iter().all(|other| other.api != first.api) => Ok(first.index),
-        _ => refuse!("`{query}` matches several adapters; give an index or a PCI address:\n  {}", join(found, "\n  ")),
+fn describe((index, info): (usize, wgpu::AdapterInfo)) -> AdapterInfo {
+    let software = is_software(&info);
+    AdapterInfo {
+        index,
+        name: info.name,
+        api: info.backend.to_string(),
+        driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+        software,
+        integrated: info.device_type == DeviceType::IntegratedGpu && !software,
+        pci: Some(info.device_pci_bus_id).filter(|address| !address.is_empty()),
+        // Larger numbers are Khronos's, for drivers with no card of their own.
+        vendor: if info.vendor <= u16::MAX.into() { info.vendor } else { 0 },
     }
 }
 
-/// Domain, bus, device and function. Tools differ in how they pad the domain, and `lspci` leaves it out.
-fn pci_numbers(address: &str) -> Option<[u32; 4]> {
-    let numbers: Option<Vec<u32>> = address.split([':', '.']).map(|part| u32::from_str_radix(part, 16).ok()).collect();
-    match numbers?[..] {
-        [bus, device, function] if address.contains(':') => Some([0, bus, device, function]),
-        [domain, bus, device, function] => Some([domain, bus, device, function]),
-        _ => None,
+/// GL does not say what kind of device it has, and wgpu knows only some of the software ones by name.
+fn is_software(info: &wgpu::AdapterInfo) -> bool {
+    const NAMES: [&str; 5] = ["softpipe", "llvmpipe", "swiftshader", "software r", "basic render"];
+    info.device_type == DeviceType::Cpu || NAMES.iter().any(|name| info.name.to_lowercase().contains(name))
+}
+
+/// On DX12 wgpu looks an address up by the card's model, so identical cards all get the first one's.
+fn forget_shared_dx12_addresses(infos: &mut [AdapterInfo]) {
+    let is_dx12 = |info: &AdapterInfo| info.api == wgpu::Backend::Dx12.to_string();
+    let addresses: Vec<Option<String>> =
+        infos.iter().filter(|info| is_dx12(info)).map(|info| info.pci.clone()).collect();
+    for info in infos.iter_mut().filter(|info| is_dx12(info)) {
+        if addresses.iter().filter(|&address| *address == info.pci).count() > 1 {
+            info.pci = None;
+        }
     }
 }
 
@@ -125,26 +106,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn identical_cards_are_told_apart_by_index_or_address() {
-        let card = |index, name: &str, api: &str, pci: &str| AdapterInfo {
-            index,
-            name: name.into(),
-            api: api.into(),
-            driver: String::new(),
-            software: false,
-            pci: Some(pci.into()),
-        };
-        let cards = [
-            card(0, "RTX 4090", "vulkan", "0000:01:00.0"),
-            card(1, "RTX 4090", "vulkan", "0000:c1:00.0"),
-            card(2, "Arc A770", "vulkan", "0000:03:00.0"),
-            card(3, "Arc A770", "gl", ""),
-        ];
-        let find = |query| index_of(query, &cards.each_ref()).map_err(|error| error.to_string());
-        for (query, index) in [("1", 1), ("C1:00.0", 1), ("00000000:C1:00.0", 1), ("arc", 2), ("770", 2), ("3", 3)] {
-            assert_eq!(find(query), Ok(index), "{query}");
-        }
-        assert!(find("4090").unwrap_err().contains("several"));
-        assert!(["4", ""].iter().all(|query| find(query).unwrap_err().contains("no adapter matches")));
+    fn an_address_that_dx12_gives_to_two_cards_is_dropped() {
+        let card = |api: &str, pci: &str| AdapterInfo { api: api.into(), pci: Some(pci.into()), ..Default::default() };
+        let mut cards =
+            [card("dx12", "a"), card("dx12", "a"), card("dx12", "b"), card("vulkan", "a"), card("vulkan", "a")];
+        forget_shared_dx12_addresses(&mut cards);
+        assert_eq!(cards.map(|card| card.pci.is_some()), [false, false, true, true, true]);
+    }
+
+    #[test]
+    fn a_cards_model_is_the_same_under_every_api() {
+        let model = |name: &str| AdapterInfo { name: name.into(), ..Default::default() }.model();
+        assert_eq!(model("NVIDIA GeForce RTX 4090/PCIe/SSE2"), "NVIDIA GeForce RTX 4090");
+        assert_eq!(model("AMD Radeon RX 6800 (RADV NAVI21)"), model("AMD Radeon RX 6800 (navi21, LLVM 15.0.6)"));
+        assert_eq!(model("Mesa Intel(R) UHD Graphics 620 (KBL GT2)"), "Intel(R) UHD Graphics 620");
     }
 }

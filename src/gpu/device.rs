@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use super::pipelines::Pipelines;
 use super::{Adapter, AdapterInfo};
 use crate::error::{Error, Result};
 
@@ -14,6 +15,8 @@ pub struct Gpu {
     /// The first thing that went wrong. wgpu reports failures through callbacks, and what follows one is noise.
     failure: Arc<OnceLock<String>>,
     meter: Mutex<Meter>,
+    pipelines: Mutex<Pipelines>,
+    pub(super) cuts_loops: OnceLock<bool>,
     /// The dispatch after which the device is destroyed on purpose.
     doomed_at: OnceLock<u64>,
 }
@@ -22,8 +25,21 @@ pub struct Gpu {
 #[derive(Clone, Copy, Default)]
 pub struct Meter {
     pub dispatches: u64,
-    /// By the device's own clock, if it has timestamp queries.
-    pub device_seconds: Option<f64>,
+    device_seconds: f64,
+    /// The dispatches that the device's clock did not time, or timed beyond belief.
+    untimed: u64,
+}
+
+impl Meter {
+    pub(super) fn add_time(&mut self, seconds: Option<f64>) {
+        self.device_seconds += seconds.unwrap_or(0.0);
+        self.untimed += u64::from(seconds.is_none());
+    }
+
+    /// By the device's own clock. `None` unless it timed every dispatch, since a part would pass for the whole.
+    pub fn device_seconds_since(&self, earlier: &Self) -> Option<f64> {
+        (self.untimed == earlier.untimed).then_some(self.device_seconds - earlier.device_seconds)
+    }
 }
 
 thread_local! {
@@ -68,7 +84,16 @@ impl Gpu {
             on_loss.get_or_init(|| format!("the device was lost ({reason:?}) {message}"));
         });
         let info = adapter.info.clone();
-        Ok(Arc::new(Self { info, device, queue, failure, meter: Mutex::default(), doomed_at: OnceLock::new() }))
+        Ok(Arc::new(Self {
+            info,
+            device,
+            queue,
+            failure,
+            meter: Mutex::default(),
+            pipelines: Mutex::default(),
+            cuts_loops: OnceLock::new(),
+            doomed_at: OnceLock::new(),
+        }))
     }
 
     /// Makes wgpu calls, and fails if the device has.
@@ -87,6 +112,19 @@ impl Gpu {
 
     pub fn meter(&self) -> MutexGuard<'_, Meter> {
         self.meter.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn pipelines(&self) -> MutexGuard<'_, Pipelines> {
+        self.pipelines.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How many shaders have been compiled for this device.
+    pub fn compilations(&self) -> u64 {
+        self.pipelines().compilations
+    }
+
+    pub(super) fn create_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
     }
 
     /// Really destroys the device once `dispatches` more have been sent, to show what a lost device does to a run.
@@ -115,12 +153,12 @@ impl Drop for Gpu {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::{Binding, Kernel, Shader, find_adapter};
+    use crate::gpu::{Binding, Kernel, Shader, first_gpu};
 
     fn failure(source: &str, words: u64) -> String {
-        let gpu = Gpu::open(&find_adapter(None).unwrap()).unwrap();
+        let gpu = first_gpu();
         let shader = Shader { source: source.into(), constants: vec![], entry_points: &["main"] };
-        match Kernel::new(&gpu, &shader, &[Binding::Uniform(&[0; 4]), Binding::Results(words)]) {
+        match Kernel::new(&gpu, &shader, &[Binding::Results(words)]) {
             Err(Error::Device(message)) => message,
             _ => panic!("expected a device error"),
         }
@@ -137,8 +175,17 @@ mod tests {
     }
 
     #[test]
+    fn device_time_is_given_only_if_every_dispatch_was_timed() {
+        let (start, mut meter) = (Meter::default(), Meter::default());
+        meter.add_time(Some(0.5));
+        assert_eq!(meter.device_seconds_since(&start), Some(0.5));
+        meter.add_time(None);
+        assert_eq!(meter.device_seconds_since(&start), None);
+    }
+
+    #[test]
     fn a_panic_inside_wgpu_is_a_device_error() {
-        let gpu = Gpu::open(&find_adapter(None).unwrap()).unwrap();
+        let gpu = first_gpu();
         let outcome = gpu.guard::<()>(|| panic!("Error in Device::poll: {}", String::from("lost")));
         assert!(outcome.unwrap_err().to_string().contains("Device::poll: lost"));
     }

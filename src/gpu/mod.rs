@@ -1,12 +1,25 @@
 //! Running compute shaders through wgpu. Knows no game.
 
 mod adapter;
+mod choice;
+mod clock;
 mod device;
+mod diagnosis;
 mod kernel;
+pub mod loop_limit;
+mod pipelines;
 
-pub use adapter::{Adapter, AdapterInfo, NO_ADAPTER, adapters, find_adapter, may_have_hardware};
+pub use adapter::{Adapter, AdapterInfo, adapters};
+pub use choice::{cards, find_adapters};
 pub use device::{Gpu, catching_panics};
-pub use kernel::{Binding, Kernel, Pending, Shader};
+pub use diagnosis::{may_have_hardware, no_adapter, no_hardware, unused_cards};
+pub use kernel::{Binding, Dispatch, Feed, Kernel, Readout};
+pub use pipelines::Shader;
 
 /// A desktop resets a GPU that is busy for about two seconds, and stutters well before that.
 pub const DISPATCH_SECONDS: f64 = 0.05;
+
+#[cfg(test)]
+pub fn first_gpu() -> std::sync::Arc<Gpu> {
+    Gpu::open(&find_adapters(&[]).unwrap()[0]).unwrap()
+}

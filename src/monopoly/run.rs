@@ -150,7 +150,7 @@ fn fall_back<'a>(job: &'a Job, engine: &Engine, failure: Error) -> Result<(Walke
 mod tests {
     use super::*;
     use crate::board::Board;
-    use crate::gpu::{Gpu, find_adapter};
+    use crate::gpu::first_gpu;
     use crate::monopoly::job::Sampling;
 
     #[test]
@@ -158,7 +158,7 @@ mod tests {
         let job = Job::new(Board::load("euler").unwrap(), &Sampling { rolls: Some(40_000_000), ..Sampling::default() })
             .unwrap();
         let (cpu, control) = (Cpu::default(), Control::default());
-        let gpu = Gpu::open(&find_adapter(None).unwrap()).unwrap();
+        let gpu = first_gpu();
         let engine = Engine { may_fall_back: true, ..Engine::new(Processor::Gpu(gpu.clone()), &cpu, Check::Sample) };
 
         let mut simulation = Simulation::new(&job, &engine, None).unwrap();

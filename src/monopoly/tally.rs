@@ -62,6 +62,11 @@ impl Tally {
         Self { squares, counts: vec![0; GROUPS * squares] }
     }
 
+    /// `counts` are by group, then square.
+    pub fn from_counts(counts: Vec<u64>) -> Self {
+        Self { squares: counts.len() / GROUPS, counts }
+    }
+
     /// Adds up the tallies of several pieces of work, if all of them finished.
     pub fn sum<E>(squares: usize, parts: impl IntoIterator<Item = Result<Self, E>>) -> Result<Self, E> {
         let mut sum = Self::new(squares);

@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u8x32, u32x8};
 use crate::cpu::vectorize;
 use crate::engine::{Engine, Processor};
 use crate::error::{Culprit, Difference, Mismatch, Result};
-use crate::gpu::{Binding, Gpu, Kernel, Shader};
+use crate::gpu::{Binding, Dispatch, Gpu, Kernel, Shader};
 use crate::random::lanes::{DiceLanes, Generators};
 use crate::random::{self, Dice, Generator, Purpose, Roller, Uniform, philox};
 use crate::text::{join, plural};
@@ -64,8 +64,8 @@ fn answer_on_gpu(gpu: &Arc<Gpu>, cases: &[Case]) -> Result<Vec<[u32; 8]>> {
     };
     let (inputs, words) = (cases.iter().flat_map(pack).collect::<Vec<u32>>(), 8 * cases.len());
     let mut kernel = Kernel::new(gpu, &shader(), &[Binding::ReadOnly(&inputs), Binding::Results(words as u64)])?;
-    let pending = kernel.send(0..1, cases.len() as u32, words)?;
-    Ok(kernel.receive(pending)?.0.as_chunks().0.into())
+    let dispatch = Dispatch { entry_points: 0..1, workgroups: cases.len() as u32, parameters: Vec::new(), words };
+    Ok(kernel.run(dispatch)?.as_chunks().0.into())
 }
 
 impl Case {

@@ -13,7 +13,7 @@ use super::tally::{GROUPS, Span, Tally};
 use crate::board::Board;
 use crate::control::Control;
 use crate::error::Result;
-use crate::gpu::{Binding, DISPATCH_SECONDS, Gpu, Kernel, Pending, Shader};
+use crate::gpu::{Binding, DISPATCH_SECONDS, Dispatch, Feed, Gpu, Kernel, Readout, Shader};
 use crate::pace::Pace;
 
 const WORKGROUP_SIZE: u32 = 256;
@@ -26,15 +26,14 @@ const WALKER_WORDS: u64 = 20;
 /// The device memory for one wave: half a million walkers on the standard board.
 const WAVE_WORDS: u64 = 26 << 20;
 
-/// Mesa 22 silently ends a thread's loops after 65,535 turns in all, and a roll can take about 25 of them. This limit
-/// also keeps a dispatch's rolls under 2^32, which is what lets the host take differences of 32-bit counts.
-const MAX_ROLLS_PER_DISPATCH: u64 = 2048;
+/// Mesa's software drivers end a thread's loops after 65,535 turns in all, and a roll can take about 25 of them.
+const ROLLS_WITHIN_LOOP_LIMIT: u64 = 2048;
 /// A wave is kept small enough for dispatches of this many rolls, which makes saving its walkers cheap.
 const USUAL_ROLLS: u64 = 512;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Dispatch {
+struct Parameters {
     seed: [u32; 2],
     first_walker: u32,
     walkers: u32,
@@ -44,7 +43,7 @@ struct Dispatch {
     tail: u32,
 }
 
-impl Dispatch {
+impl Parameters {
     fn new(seed: u64, wave: &Span, rolls: &Range<u64>, rolls_per_word: u32) -> Self {
         let head_start = (rolls.start % u64::from(rolls_per_word)) as u32;
         let rolls = (rolls.end - rolls.start) as u32;
@@ -61,16 +60,18 @@ impl Dispatch {
     }
 }
 
-/// A dispatch on its way, and what it should come back with.
-struct InFlight {
-    pending: Pending,
-    work: u64,
-    counted: bool,
-}
-
 pub struct GpuWalkers {
     kernel: Kernel,
-    pace: Pace,
+    device: Device,
+}
+
+/// What the host knows of the device from one span to the next.
+struct Device {
+    gpu: Arc<Gpu>,
+    /// Sizes a dispatch by all its rolls, which is what takes the time when the device is full.
+    all_rolls: Pace,
+    /// Sizes it by one walker's rolls, which is what takes the time when it is not.
+    rolls_each: Pace,
     rolls_per_word: u32,
     slots: u32,
     /// The device's running counts, as last read.
@@ -96,81 +97,113 @@ impl GpuWalkers {
         small_table.resize(SMALL_TABLE_WORDS, 0);
         let counts = vec![0; GROUPS * moves.squares];
         let bindings = [
-            Binding::Uniform(&[0; size_of::<Dispatch>() / 4]),
             Binding::ReadOnly(&table.words),
             Binding::Uniform(&small_table),
             Binding::State(u64::from(slots) * WALKER_WORDS),
             Binding::State(u64::from(slots) * cards),
             Binding::Results(counts.len() as u64),
         ];
-        Ok(Self {
-            kernel: Kernel::new(gpu, &table.shader(home), &bindings)?,
-            pace: Pace::new(DISPATCH_SECONDS, 1 << 20),
+        let kernel = Kernel::new(gpu, &table.shader(home), &bindings)?;
+        let device = Device {
+            gpu: gpu.clone(),
+            all_rolls: Pace::new(DISPATCH_SECONDS, 1 << 20),
+            rolls_each: Pace::new(DISPATCH_SECONDS, ROLLS_WITHIN_LOOP_LIMIT),
             rolls_per_word: moves.dice.rolls_per_word(),
             slots,
             counts,
             squares: moves.squares,
-        })
+        };
+        Ok(Self { kernel, device })
     }
 
     pub fn walk(&mut self, seed: u64, span: &Span, control: &Control) -> Result<Tally> {
-        let mut tally = Tally::new(self.squares);
-        let mut in_flight = None;
-        let mut waiting = span.clone();
-        // Each dispatch is sent before the one ahead of it is read, so the device never waits for the host.
-        while waiting.count() > 0 && control.proceed().is_ok() {
-            let (wave, rest) = waiting.split(self.wave_size(span.life()));
-            waiting = rest;
-            let mut played = 0;
-            while played < wave.life() && control.proceed().is_ok() {
-                let phase_end = if played < wave.burn_in { wave.burn_in } else { wave.life() };
-                let end = phase_end
-                    .min(played + (self.pace.work() / u64::from(wave.count())).clamp(1, MAX_ROLLS_PER_DISPATCH));
-                if let Some(earlier) = in_flight.replace(self.send(seed, &wave, played..end)?) {
-                    self.receive(earlier, &mut tally, control)?;
-                }
-                played = end;
-            }
-        }
-        if let Some(last) = in_flight {
-            self.receive(last, &mut tally, control)?;
-        }
-        control.proceed().map(|()| tally)
+        let is_loop_limited = span.life() <= ROLLS_WITHIN_LOOP_LIMIT || self.device.gpu.cuts_loops_short()?;
+        let (wave, waiting) = span.split(self.device.wave_size(span.life()));
+        let tally = Tally::new(self.device.squares);
+        let mut waves =
+            Waves { device: &mut self.device, control, seed, is_loop_limited, wave, played: 0, waiting, tally };
+        // Stopping waits until nothing is in flight, so that `counts` stays true.
+        self.kernel.keep_busy(&mut waves)?;
+        control.proceed().map(|()| waves.tally)
     }
+}
 
+impl Device {
     fn wave_size(&self, life: u64) -> u32 {
-        let fitting = (self.pace.work() / life.clamp(1, USUAL_ROLLS)).min(self.slots.into()) as u32;
+        let fitting = (self.all_rolls.work() / life.clamp(1, USUAL_ROLLS)).min(self.slots.into()) as u32;
         (fitting / ROW_OF_WORKGROUPS).max(1) * ROW_OF_WORKGROUPS
     }
+}
 
-    fn send(&mut self, seed: u64, wave: &Span, rolls: Range<u64>) -> Result<InFlight> {
-        self.kernel.write(0, &[Dispatch::new(seed, wave, &rolls, self.rolls_per_word)])?;
-        let entry_points = if rolls.start == 0 { START_AND_WALK } else { WALK };
-        let workgroups = (wave.count().div_ceil(ROW_OF_WORKGROUPS) * GROUPS as u32).min(wave.count());
-        Ok(InFlight {
-            pending: self.kernel.send(entry_points, workgroups, self.counts.len())?,
-            work: (rolls.end - rolls.start) * u64::from(wave.count()),
-            counted: rolls.start >= wave.burn_in,
-        })
+/// One span on its way through the device.
+struct Waves<'a> {
+    device: &'a mut Device,
+    control: &'a Control,
+    seed: u64,
+    is_loop_limited: bool,
+    wave: Span,
+    /// The rolls of each walker of the wave that have been sent.
+    played: u64,
+    waiting: Span,
+    tally: Tally,
+}
+
+/// What a dispatch should come back with.
+struct Sent {
+    walkers: u32,
+    rolls_each: u64,
+    counted: bool,
+}
+
+impl Waves<'_> {
+    fn most_rolls_each(&self) -> u64 {
+        let walkers = u64::from(self.wave.count());
+        // The host takes differences of 32-bit counts, and every roll of a group could end on one square.
+        let countable = u64::from(u32::MAX) / walkers.div_ceil(GROUPS as u64);
+        let longest = if self.is_loop_limited { ROLLS_WITHIN_LOOP_LIMIT } else { self.device.rolls_each.work() };
+        (self.device.all_rolls.work() / walkers).clamp(1, longest.min(countable))
+    }
+}
+
+impl Feed for Waves<'_> {
+    type Ticket = Sent;
+
+    fn next(&mut self) -> Option<(Dispatch, Sent)> {
+        if self.played == self.wave.life() {
+            (self.wave, self.waiting) = self.waiting.split(self.device.wave_size(self.wave.life()));
+            self.played = 0;
+        }
+        let walkers = self.wave.count();
+        if walkers == 0 || self.control.proceed().is_err() {
+            return None;
+        }
+        let counted = self.played >= self.wave.burn_in;
+        let phase_end = if counted { self.wave.life() } else { self.wave.burn_in };
+        let rolls = self.played..phase_end.min(self.played + self.most_rolls_each());
+        self.played = rolls.end;
+        let parameters = Parameters::new(self.seed, &self.wave, &rolls, self.device.rolls_per_word);
+        let dispatch = Dispatch {
+            entry_points: if rolls.start == 0 { START_AND_WALK } else { WALK },
+            workgroups: (walkers.div_ceil(ROW_OF_WORKGROUPS) * GROUPS as u32).min(walkers),
+            parameters: bytemuck::cast_slice(&[parameters]).into(),
+            words: self.device.counts.len(),
+        };
+        Some((dispatch, Sent { walkers, rolls_each: rolls.end - rolls.start, counted }))
     }
 
-    fn receive(&mut self, dispatch: InFlight, tally: &mut Tally, control: &Control) -> Result<()> {
-        let (counts, seconds) = self.kernel.receive(dispatch.pending)?;
-        self.pace.record(dispatch.work, seconds);
-        let mut added = Tally::new(self.squares);
-        for (group, (now, before)) in (0..).zip(counts.chunks(self.squares).zip(self.counts.chunks(self.squares))) {
-            for (added, (now, before)) in added.group_mut(group).iter_mut().zip(now.iter().zip(before)) {
-                *added = now.wrapping_sub(*before).into();
-            }
-        }
-        self.counts = counts;
+    fn receive(&mut self, sent: Sent, Readout { words: counts, seconds }: Readout) -> Result<()> {
+        let (device, work) = (&mut *self.device, sent.rolls_each * u64::from(sent.walkers));
+        device.all_rolls.record(work, seconds);
+        device.rolls_each.record(sent.rolls_each, seconds);
+        let added = counts.iter().zip(&device.counts).map(|(now, before)| now.wrapping_sub(*before).into());
+        let added = Tally::from_counts(added.collect());
+        device.counts = counts;
         // The shader counts the burn-in too, so that a driver that cuts a loop short is always found out.
-        super::check::total(added.rolls(), dispatch.work, &format_args!("gpu {}", self.kernel.gpu.info))?;
-        if dispatch.counted {
-            *tally += &added;
+        super::check::total(added.rolls(), work, &format_args!("gpu {}", device.gpu.info))?;
+        if sent.counted {
+            self.tally += &added;
         }
-        // Stopping waits until nothing is in flight, so that `counts` stays true.
-        _ = control.advance(dispatch.work);
+        _ = self.control.advance(work);
         Ok(())
     }
 }

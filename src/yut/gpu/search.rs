@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::split::Subtree;
 use crate::error::Result;
-use crate::gpu::{Binding, DISPATCH_SECONDS, Gpu, Kernel, Pending, Shader};
+use crate::gpu::{Binding, DISPATCH_SECONDS, Dispatch, Feed, Gpu, Kernel, Readout, Shader};
 use crate::pace::Pace;
 use crate::yut::board::FINISH;
 use crate::yut::puzzle::{Games, YutAnswer, YutRules};
@@ -13,13 +13,12 @@ use crate::yut::puzzle::{Games, YutAnswer, YutRules};
 pub const STEPS_PER_ROUND: u32 = 16;
 /// Mesa 22 silently ends a thread's loops after 65,535 turns in all.
 const MAX_ROUNDS: u64 = 1024;
-const WORKGROUP_SIZE: usize = 64;
+const WORKGROUP_SIZE: u32 = 64;
 /// The size of the shader's `Search`, with its padding.
 const SEARCH_WORDS: u64 = 20;
 const PROGRESS_WORDS: usize = size_of::<Progress>() / 4;
 const OUTCOME_WORDS: usize = size_of::<Outcome>() / 4;
 
-const DISPATCH: usize = 0;
 const ROOTS: usize = 1;
 const RESULTS: usize = 3;
 
@@ -87,6 +86,7 @@ pub fn shader(rules: YutRules, counting: bool) -> Shader {
 }
 
 pub struct GpuSearch {
+    gpu: Arc<Gpu>,
     kernel: Kernel,
     pace: Pace,
     threads: usize,
@@ -100,13 +100,12 @@ impl GpuSearch {
         // A software adapter runs its threads in turn, so more of them would only lengthen the tail.
         let threads = if gpu.info.software { 1 << 10 } else { 1 << 16 };
         let bindings = [
-            Binding::Uniform(&[0; 4]),
             Binding::Input((Self::FLIGHT * size_of::<Root>() / 4) as u64),
             Binding::State(threads as u64 * SEARCH_WORDS),
             Binding::Results((PROGRESS_WORDS + Self::FLIGHT * OUTCOME_WORDS) as u64),
         ];
         let kernel = Kernel::new(gpu, &shader(rules, counting), &bindings)?;
-        Ok(Self { kernel, pace: Pace::new(DISPATCH_SECONDS, 1 << 16), threads })
+        Ok(Self { gpu: gpu.clone(), kernel, pace: Pace::new(DISPATCH_SECONDS, 1 << 16), threads })
     }
 
     /// Searches up to [`Self::FLIGHT`] subtrees.
@@ -115,29 +114,54 @@ impl GpuSearch {
         self.kernel.write(ROOTS, &roots)?;
         self.kernel.write(RESULTS, &[Progress::default()])?;
 
-        // Each dispatch is sent before the one ahead of it is read, so the device never waits for the host.
-        let mut in_flight = self.send(roots.len())?;
-        let mut before = Progress::default();
-        while (before.finished as usize) < roots.len() {
-            let earlier = std::mem::replace(&mut in_flight, self.send(roots.len())?);
-            let (words, seconds) = self.kernel.receive(earlier)?;
-            let now: Progress = bytemuck::cast_slice(&words)[0];
-            if now.rounds == before.rounds {
-                return Err(self.kernel.gpu.failed("the search stopped making progress"));
-            }
-            self.pace.record(now.rounds.wrapping_sub(before.rounds).into(), seconds);
-            before = now;
-        }
-        self.kernel.receive(in_flight)?;
-
-        let words = self.kernel.read(PROGRESS_WORDS + roots.len() * OUTCOME_WORDS)?;
+        let (subtrees, threads) = (roots.len() as u32, self.threads.min(roots.len()) as u32);
+        let mut flight =
+            Flight { gpu: &self.gpu, pace: &mut self.pace, subtrees, threads, progress: Progress::default() };
+        self.kernel.keep_busy(&mut flight)?;
+        let words = self.kernel.run(flight.dispatch(0, PROGRESS_WORDS + roots.len() * OUTCOME_WORDS))?;
         Ok(bytemuck::cast_slice(&words[PROGRESS_WORDS..]).into())
     }
+}
 
-    fn send(&mut self, subtrees: usize) -> Result<Pending> {
-        let threads = self.threads.min(subtrees);
-        let rounds = (self.pace.work() / threads as u64).clamp(1, MAX_ROUNDS);
-        self.kernel.write(DISPATCH, &[subtrees as u32, rounds as u32])?;
-        self.kernel.send(0..1, threads.div_ceil(WORKGROUP_SIZE) as u32, PROGRESS_WORDS)
+/// The subtrees that are in the device's queue.
+struct Flight<'a> {
+    gpu: &'a Gpu,
+    pace: &'a mut Pace,
+    subtrees: u32,
+    threads: u32,
+    progress: Progress,
+}
+
+impl Flight<'_> {
+    fn dispatch(&self, rounds: u32, words: usize) -> Dispatch {
+        let workgroups = self.threads.div_ceil(WORKGROUP_SIZE);
+        Dispatch { entry_points: 0..1, workgroups, parameters: vec![self.subtrees, rounds], words }
+    }
+
+    fn has_landed(&self) -> bool {
+        self.progress.finished >= self.subtrees
+    }
+}
+
+impl Feed for Flight<'_> {
+    type Ticket = ();
+
+    fn next(&mut self) -> Option<(Dispatch, ())> {
+        let rounds = (self.pace.work() / u64::from(self.threads)).clamp(1, MAX_ROUNDS) as u32;
+        (!self.has_landed()).then(|| (self.dispatch(rounds, PROGRESS_WORDS), ()))
+    }
+
+    fn receive(&mut self, (): (), Readout { words, seconds }: Readout) -> Result<()> {
+        if self.has_landed() {
+            return Ok(());
+        }
+        let before = std::mem::replace(&mut self.progress, bytemuck::cast_slice(&words)[0]);
+        match self.progress.rounds.wrapping_sub(before.rounds) {
+            0 => Err(self.gpu.failed("the search stopped making progress")),
+            rounds => {
+                self.pace.record(rounds.into(), seconds);
+                Ok(())
+            }
+        }
     }
 }

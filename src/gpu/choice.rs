@@ -1,0 +1,159 @@
+//! Finding the adapters that the user means.
+
+use super::{Adapter, AdapterInfo, adapters, no_adapter, no_hardware};
+use crate::error::{Result, refuse};
+use crate::text::join;
+
+/// The query that stands for every card.
+const ALL: &str = "all";
+
+/// The adapters that `queries` name, each once and in the order of the list; with no query, the most promising one.
+pub fn find_adapters(queries: &[String]) -> Result<Vec<Adapter>> {
+    let mut adapters = adapters();
+    if adapters.is_empty() {
+        return Err(no_adapter());
+    }
+    let infos: Vec<AdapterInfo> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
+    let mut chosen = if queries.is_empty() { vec![0] } else { Vec::new() };
+    for query in queries {
+        chosen.extend(indexes_of(query, &infos)?);
+    }
+    adapters.retain(|adapter| chosen.contains(&adapter.info.index));
+    Ok(adapters)
+}
+
+fn indexes_of(query: &str, adapters: &[AdapterInfo]) -> Result<Vec<usize>> {
+    if query.trim().eq_ignore_ascii_case(ALL) {
+        let cards = cards(adapters);
+        return if cards.is_empty() { Err(no_hardware()) } else { Ok(cards) };
+    }
+    // A name may have a comma in it, so the query is a list only if it is not a name.
+    if query.contains(',') && !adapters.iter().any(|adapter| adapter.matches(query)) {
+        let parts: Vec<&str> = query.split(',').filter(|part| !part.trim().is_empty()).collect();
+        if !parts.is_empty() {
+            return parts.into_iter().map(|part| index_of(part, adapters)).collect();
+        }
+    }
+    Ok(vec![index_of(query, adapters)?])
+}
+
+fn index_of(query: &str, adapters: &[AdapterInfo]) -> Result<usize> {
+    let found: Vec<&AdapterInfo> = adapters.iter().filter(|adapter| adapter.matches(query)).collect();
+    match found[..] {
+        [] => refuse!("no adapter matches `{query}`. There are:\n  {}", join(adapters, "\n  ")),
+        // One card is often listed once for each API; two matches in one API are two cards, or two drivers for one.
+        [first, ref others @ ..] if others.iter().all(|other| other.api != first.api || other.shares_slot(first)) => {
+            Ok(first.index)
+        }
+        _ => refuse!("`{query}` matches several adapters; give an index or a PCI address:\n  {}", join(found, "\n  ")),
+    }
+}
+
+/// One adapter for each hardware card, leaving out integrated ones if there is any other.
+pub fn cards(adapters: &[AdapterInfo]) -> Vec<usize> {
+    let mut cards: Vec<&AdapterInfo> = Vec::new();
+    for adapter in adapters.iter().filter(|adapter| !adapter.software) {
+        // GL and DX12 give no sure address. So another API adds a card only if it is known to be another maker's.
+        let may_be = |card: &&AdapterInfo| match (card.api == adapter.api, card.vendor, adapter.vendor) {
+            (true, ..) => card.shares_slot(adapter),
+            (false, ours, theirs) => ours == theirs || ours == 0 || theirs == 0,
+        };
+        if !cards.iter().any(may_be) {
+            cards.push(adapter);
+        }
+    }
+    let all_integrated = cards.iter().all(|card| card.integrated);
+    cards.iter().filter(|card| all_integrated || !card.integrated).map(|card| card.index).collect()
+}
+
+impl AdapterInfo {
+    /// Whether `query` names this adapter, alone or among others.
+    pub fn is_named_by(&self, query: &str) -> bool {
+        let is_all = query.trim().eq_ignore_ascii_case(ALL);
+        if is_all { !self.software } else { self.matches(query) || query.split(',').any(|part| self.matches(part)) }
+    }
+
+    fn matches(&self, query: &str) -> bool {
+        let wanted = query.trim().to_lowercase();
+        // One or two digits are an index; a longer number, such as 4090, is part of a name.
+        let index = wanted.parse::<usize>().ok().filter(|_| wanted.len() <= 2);
+        match (index, pci_numbers(&wanted)) {
+            (Some(index), _) => self.index == index,
+            (_, Some(address)) => self.pci.as_deref().and_then(pci_numbers) == Some(address),
+            _ => !wanted.is_empty() && self.name.to_lowercase().contains(&wanted),
+        }
+    }
+
+    pub fn shares_slot(&self, other: &Self) -> bool {
+        self.pci.is_some() && self.pci == other.pci
+    }
+}
+
+/// Domain, bus, device and function. Tools differ in how they pad the domain, and `lspci` leaves it out.
+fn pci_numbers(address: &str) -> Option<[u32; 4]> {
+    let numbers: Option<Vec<u32>> = address.split([':', '.']).map(|part| u32::from_str_radix(part, 16).ok()).collect();
+    match numbers?[..] {
+        [bus, device, function] if address.contains(':') => Some([0, bus, device, function]),
+        [domain, bus, device, function] => Some([domain, bus, device, function]),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn machine() -> Vec<AdapterInfo> {
+        let list = [
+            ("RTX 4090", "vulkan", "0000:01:00.0", 0x10de),
+            ("RTX 4090", "vulkan", "0000:c1:00.0", 0x10de),
+            ("Radeon 6800 (RADV)", "vulkan", "0000:03:00.0", 0x1002),
+            ("Radeon 6800", "vulkan", "0000:03:00.0", 0x1002),
+            ("UHD 770", "vulkan", "0000:00:02.0", 0x8086),
+            ("UHD 770", "gl", "", 0x8086),
+            ("llvmpipe (LLVM 15, 256 bits)", "vulkan", "", 0),
+        ];
+        let describe = |(index, (name, api, pci, vendor)): (usize, (&str, &str, &str, u32))| AdapterInfo {
+            index,
+            name: name.into(),
+            api: api.into(),
+            driver: String::new(),
+            software: vendor == 0,
+            integrated: vendor == 0x8086,
+            pci: (!pci.is_empty()).then(|| pci.into()),
+            vendor,
+        };
+        list.into_iter().enumerate().map(describe).collect()
+    }
+
+    #[test]
+    fn cards_are_named_by_index_address_name_or_list() {
+        let find = |query| indexes_of(query, &machine()).map_err(|error| error.to_string());
+        let cases: [(&str, &[usize]); 10] = [
+            ("1", &[1]),
+            ("C1:00.0", &[1]),
+            ("00000000:C1:00.0", &[1]),
+            ("03:00.0", &[2]),
+            ("radeon", &[2]),
+            ("770", &[4]),
+            ("0, 3,", &[0, 3]),
+            ("01:00.0,uhd", &[0, 4]),
+            ("15, 256", &[6]),
+            ("ALL", &[0, 1, 2]),
+        ];
+        for (query, indexes) in cases {
+            assert_eq!(find(query), Ok(indexes.into()), "{query}");
+        }
+        assert!(find("4090").unwrap_err().contains("several"));
+        assert!(["7", "", ",", "0,9"].iter().all(|query| find(query).unwrap_err().contains("no adapter matches")));
+    }
+
+    #[test]
+    fn an_integrated_card_is_taken_once_and_only_if_there_is_no_other() {
+        assert_eq!(cards(&machine()[4..]), [4]);
+        assert_eq!(cards(&machine()[6..]), [0; 0]);
+        let mut with_gl_only_card = machine();
+        with_gl_only_card[2].api = "gl".into();
+        assert_eq!(cards(&with_gl_only_card[..3]), [0, 1, 2]);
+    }
+}

@@ -1,0 +1,24 @@
+//! Mesa's software drivers silently end a thread's loops after 65,535 turns in all. Twin of `shaders/loop_limit.wgsl`.
+
+use std::sync::Arc;
+
+use super::{Binding, Dispatch, Gpu, Kernel, Shader};
+use crate::error::Result;
+
+const PAST_THE_LIMIT: u32 = 70_000;
+
+pub fn shader() -> Shader {
+    Shader { source: include_str!("../../shaders/loop_limit.wgsl").into(), constants: vec![], entry_points: &["count"] }
+}
+
+impl Gpu {
+    /// The device is tried, since its name would not tell: a virtual machine's card can be Mesa's software underneath.
+    pub fn cuts_loops_short(self: &Arc<Self>) -> Result<bool> {
+        if let Some(&known) = self.cuts_loops.get() {
+            return Ok(known);
+        }
+        let dispatch = Dispatch { entry_points: 0..1, workgroups: 1, parameters: vec![PAST_THE_LIMIT], words: 1 };
+        let turns = Kernel::new(self, &shader(), &[Binding::Results(2)])?.run(dispatch)?;
+        Ok(*self.cuts_loops.get_or_init(|| turns != [PAST_THE_LIMIT]))
+    }
+}

@@ -1,0 +1,77 @@
+//! Compiled shaders, which a device keeps from one job to the next.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// A walker's shader is specialised for its board, so a program that tries many boards must not keep them all.
+const MOST_KEPT: usize = 32;
+
+/// WGSL, and the values of its `override` constants.
+#[derive(Clone, PartialEq)]
+pub struct Shader {
+    pub source: String,
+    pub constants: Vec<(&'static str, f64)>,
+    pub entry_points: &'static [&'static str],
+}
+
+pub struct Compiled {
+    shader: Shader,
+    pub layout: wgpu::BindGroupLayout,
+    /// One for each entry point.
+    pub pipelines: Vec<wgpu::ComputePipeline>,
+}
+
+#[derive(Default)]
+pub struct Pipelines {
+    /// The most recently used first.
+    kept: VecDeque<Arc<Compiled>>,
+    pub compilations: u64,
+}
+
+impl Pipelines {
+    /// A shader declares its bindings, so it always comes with the same ones.
+    pub fn get(
+        &mut self,
+        device: &wgpu::Device,
+        shader: &Shader,
+        bindings: &[wgpu::BindGroupLayoutEntry],
+    ) -> Arc<Compiled> {
+        let place = self.kept.iter().position(|compiled| compiled.shader == *shader);
+        let compiled = place.and_then(|place| self.kept.remove(place)).unwrap_or_else(|| {
+            self.compilations += 1;
+            Arc::new(compile(device, shader, bindings))
+        });
+        self.kept.push_front(compiled.clone());
+        self.kept.truncate(MOST_KEPT);
+        compiled
+    }
+}
+
+fn compile(device: &wgpu::Device, shader: &Shader, bindings: &[wgpu::BindGroupLayoutEntry]) -> Compiled {
+    let source = wgpu::ShaderSource::Wgsl(shader.source.as_str().into());
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: bindings });
+    let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts: &[Some(&layout)],
+        ..Default::default()
+    });
+    let pipeline = |name: &'static str| {
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(name),
+            layout: Some(&pipeline_layout),
+            module: &module,
+            entry_point: Some(name),
+            // Kernels clear their own workgroup memory: wgpu's way takes GL half a minute to compile.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &shader.constants,
+                zero_initialize_workgroup_memory: false,
+            },
+            cache: None,
+        })
+    };
+    Compiled {
+        shader: shader.clone(),
+        pipelines: shader.entry_points.iter().map(|&name| pipeline(name)).collect(),
+        layout,
+    }
+}
