@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use dicewalk::internal::{
-    Control, Cpu, Detail, Engine, Gpu, GpuSearch, Processor, STEPS_PER_ROUND, Span, Subtree, Walkers, adapters,
-    random_puzzles, split,
+    Cpu, Engine, Gpu, GpuSearch, Processor, Runner, STEPS_PER_ROUND, Span, Subtree, Walkers, adapters, random_puzzles,
+    split,
 };
-use dicewalk::{Board, Check, YutRules};
+use dicewalk::{Board, Check, Control, YutDetail, YutRules};
 
 const LANES: usize = 20_480;
 const ROLLS_PER_SECOND: f64 = 2e11;
@@ -31,7 +31,7 @@ fn main() -> Result<()> {
 }
 
 fn lane_use(gpu: &Arc<Gpu>, puzzles: &[Vec<u8>]) -> Result<()> {
-    let subtrees: Vec<Subtree> = split(YutRules::default(), puzzles, Detail::Games).collect();
+    let subtrees: Vec<Subtree> = split(YutRules::default(), puzzles, YutDetail::Games).collect();
     let mut search = GpuSearch::new(gpu, YutRules::default(), true)?;
     let mut steps: Vec<u64> = Vec::new();
     for flight in subtrees.chunks(GpuSearch::FLIGHT) {
@@ -68,12 +68,12 @@ fn time_with_queue(steps: &[u64]) -> u64 {
 fn host_work(gpu: &Arc<Gpu>) -> Result<()> {
     let (board, engine) =
         (Board::load("euler")?, Engine::new(Processor::Gpu(gpu.clone()), &Cpu::default(), Check::Off));
-    let mut walkers = Walkers::new(&engine, &board, 0, WAVE)?;
-    let span = Span { walkers: 0..64, burn_in: 4, rolls: 4 };
-    walkers.walk(&span, &Control::default())?;
+    let mut walkers = Runner::<Walkers>::new(&engine, Walkers::new(board, 0), WAVE)?;
+    let span = Span { indexes: 0..64, burn_in: 4, steps: 4 };
+    walkers.run(&span, &Control::default())?;
     let (before, start) = (gpu.meter().dispatches, cpu_time::ThreadTime::now());
     for _ in 0..500 {
-        walkers.walk(&span, &Control::default())?;
+        walkers.run(&span, &Control::default())?;
     }
     let host = 1e6 * start.elapsed().as_secs_f64() / (gpu.meter().dispatches - before) as f64;
     println!("\nMonopoly: the host thread works {host:.0} µs to send a dispatch and add up its counts");

@@ -4,10 +4,10 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use dicewalk::internal::{
-    Control, Cpu, CpuPath, Detail, Dice, Engine, Generator, Halves, Processor, Purpose, Roller, Solver, Span, Walkers,
+    Cpu, CpuPath, Dice, Engine, Generator, Halves, Processor, Purpose, Roller, Runner, Solver, Span, Walkers,
     random_puzzles,
 };
-use dicewalk::{Backend, Board, Check, Options, Sampling, YutRules, monopoly_odds};
+use dicewalk::{Backend, Board, Check, Control, Options, Sampling, YutDetail, YutRules, monopoly_odds};
 
 fn one_thread(processor: Processor, path: CpuPath) -> Engine {
     Engine::new(processor, &Cpu::new(Some(1)).unwrap().on_path(path).unwrap(), Check::Off)
@@ -25,13 +25,13 @@ fn monopoly(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("monopoly");
     // Walkers of one roll measure seeding and dealing.
     for (name, board, rolls) in [("euler", &euler, 2048), ("large", &large, 2048), ("dealing", &euler, 1)] {
-        let span = Span { walkers: 0..2048, burn_in: 0, rolls };
+        let span = Span { indexes: 0..2048, burn_in: 0, steps: rolls };
         group.throughput(Throughput::Elements(span.work()));
         let paths = CpuPath::available().into_iter().map(|path| (path.to_string(), one_thread(Processor::Cpu, path)));
         for (path, engine) in paths.chain([("reference".into(), one_thread(Processor::Reference, CpuPath::Portable))]) {
-            let mut walkers = Walkers::new(&engine, board, 0, span.count()).unwrap();
+            let mut walkers = Runner::<Walkers>::new(&engine, Walkers::new(board.clone(), 0), span.count()).unwrap();
             group.bench_function(format!("{name}/{path}"), |b| {
-                b.iter(|| walkers.walk(&span, &Control::default()).unwrap())
+                b.iter(|| walkers.run(&span, &Control::default()).unwrap())
             });
         }
     }
@@ -45,7 +45,7 @@ fn monopoly(criterion: &mut Criterion) {
 fn yut(criterion: &mut Criterion) {
     let (rules, path) = (YutRules::default(), CpuPath::available()[0]);
     for (name, detail, rolls) in
-        [("search", Detail::Line, 10), ("count", Detail::Games, 10), ("long", Detail::Line, 40)]
+        [("search", YutDetail::Line, 10), ("count", YutDetail::Games, 10), ("long", YutDetail::Line, 40)]
     {
         let mut solver = Solver::new(&one_thread(Processor::Cpu, path), rules, detail).unwrap();
         let mut puzzles = random_puzzles(0, rolls);

@@ -1,37 +1,122 @@
-//! How a caller watches a run, and stops it.
+//! How a caller watches a run, stops it, and lets it be resumed.
 
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::error::{Error, Result};
 
+/// Something that a run has to say on its way, which does not change its answer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Note {
+    /// Worth knowing, such as that a run is resuming.
+    Info(String),
+    /// Something went wrong and was worked round, such as a GPU that failed.
+    Warning(String),
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Info(text) => write!(f, "note: {text}"),
+            Self::Warning(text) => write!(f, "warning: {text}"),
+        }
+    }
+}
+
+type Listener = dyn Fn(&Note) + Send + Sync;
+
+/// A handle on a run. Its clones are handles on the same run, so another thread can watch or cancel it.
 #[derive(Clone, Default)]
 pub struct Control {
-    stop: Arc<AtomicBool>,
-    done: Arc<AtomicU64>,
+    cancelled: Arc<AtomicBool>,
+    /// Stops some of a run's own threads, without cancelling the caller's next run.
+    abandoned: Arc<AtomicBool>,
+    progress: Arc<Progress>,
+    listener: Option<Arc<Listener>>,
+    checkpoint: Option<PathBuf>,
+}
+
+#[derive(Default)]
+struct Progress {
+    done: AtomicU64,
+    total: AtomicU64,
 }
 
 impl Control {
-    pub fn stopped_by(stop: Arc<AtomicBool>) -> Self {
-        Self { stop, done: Arc::default() }
+    /// Has `listener` called with each note, on one of the run's threads.
+    #[must_use]
+    pub fn on_note(self, listener: impl Fn(&Note) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..self }
+    }
+
+    /// Has a sampled job saved to `path` every few seconds and when it ends, and resumed from there if the file exists.
+    #[must_use]
+    pub fn with_checkpoint(self, path: impl Into<PathBuf>) -> Self {
+        Self { checkpoint: Some(path.into()), ..self }
+    }
+
+    /// Stops the run within a second or so, and any later run that is given this handle.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// The share of the work that is done, from 0 to 1. In a run to a precision it is an estimate.
+    pub fn progress(&self) -> f64 {
+        (self.done() as f64 / self.progress.total.load(Relaxed).max(1) as f64).min(1.0)
+    }
+
+    /// Setting it is [`Self::cancel`], in a form that a signal handler can use.
+    pub(crate) fn cancel_flag(&self) -> Arc<AtomicBool> {
+        self.cancelled.clone()
+    }
+
+    pub(crate) fn checkpoint(&self) -> Option<&Path> {
+        self.checkpoint.as_deref()
+    }
+
+    pub(crate) fn note(&self, note: &Note) {
+        self.listener.iter().for_each(|listener| listener(note));
     }
 
     /// For side work, such as a check: it stops with the run, but adds nothing to its progress.
-    pub fn uncounted(&self) -> Self {
-        Self::stopped_by(self.stop.clone())
+    pub(crate) fn uncounted(&self) -> Self {
+        Self { progress: Arc::default(), ..self.clone() }
+    }
+
+    /// For work that [`Self::abandon`] can stop by itself.
+    pub(crate) fn branch(&self) -> Self {
+        Self { abandoned: Arc::default(), ..self.clone() }
+    }
+
+    pub(crate) fn abandon(&self) {
+        self.abandoned.store(true, Relaxed);
+    }
+
+    pub(crate) fn set_progress(&self, done: u64, total: u64) {
+        self.progress.done.store(done, Relaxed);
+        self.progress.total.store(total, Relaxed);
     }
 
     /// Records finished work. Engines call this many times a second, which is also how they learn to stop.
-    pub fn advance(&self, work: u64) -> Result<()> {
-        self.done.fetch_add(work, Relaxed);
+    pub(crate) fn advance(&self, work: u64) -> Result<()> {
+        self.progress.done.fetch_add(work, Relaxed);
         self.proceed()
     }
 
-    pub fn proceed(&self) -> Result<()> {
-        if self.stop.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+    pub(crate) fn proceed(&self) -> Result<()> {
+        if self.cancelled.load(Relaxed) || self.abandoned.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
     }
 
-    pub fn done(&self) -> u64 {
-        self.done.load(Relaxed)
+    pub(crate) fn done(&self) -> u64 {
+        self.progress.done.load(Relaxed)
+    }
+}
+
+impl fmt::Debug for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Control").field("progress", &self.progress()).finish_non_exhaustive()
     }
 }

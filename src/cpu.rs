@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use crate::error::{Result, refuse};
 
 /// An instruction set that the `cpu` engine is compiled for.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum CpuPath {
     Avx2,
-    #[value(name = "sse4.2")]
+    #[cfg_attr(feature = "cli", value(name = "sse4.2"))]
     Sse42,
     Neon,
     Portable,
@@ -67,7 +68,12 @@ impl CpuPath {
 
 impl fmt::Display for CpuPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&crate::text::name_of(self))
+        f.write_str(match self {
+            Self::Avx2 => "avx2",
+            Self::Sse42 => "sse4.2",
+            Self::Neon => "neon",
+            Self::Portable => "portable",
+        })
     }
 }
 
@@ -122,6 +128,6 @@ impl Cpu {
     }
 }
 
-fn cores() -> usize {
+pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

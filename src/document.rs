@@ -23,16 +23,23 @@ impl Header {
     }
 }
 
+pub fn json(document: &impl Serialize) -> String {
+    serde_json::to_string_pretty(document).expect("documents have only text and numbers for keys") + "\n"
+}
+
 /// A file that is known to be one of ours, and of a schema that this release reads.
 pub struct Document {
     pub kind: String,
-    path: PathBuf,
-    json: String,
+    pub path: PathBuf,
+    pub json: String,
 }
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
-        let json = text::read_file(path, MAX_FILE_MIB)?;
+        Self::new(path, text::read_file(path, MAX_FILE_MIB)?)
+    }
+
+    pub fn new(path: &Path, json: String) -> Result<Self> {
         let header: Header = serde_json::from_str(&json).or_else(|cause| -> Result<Header> {
             refuse!("{} is damaged, or is not JSON that dicewalk wrote: {cause}", path.display())
         })?;
@@ -54,6 +61,10 @@ impl Document {
     }
 
     pub fn damaged(&self, cause: impl std::fmt::Display) -> Error {
-        Error::Input(format!("{} is damaged: {}", self.path.display(), text::shortened(&cause.to_string(), 200)))
+        damaged(self.path.display(), cause)
     }
+}
+
+pub fn damaged(name: impl std::fmt::Display, cause: impl std::fmt::Display) -> Error {
+    Error::Input(format!("{name} is damaged: {}", text::shortened(&cause.to_string(), 200)))
 }

@@ -1,4 +1,7 @@
 //! The ways a run can fail. Each kind has its own exit status on the command line.
+//!
+//! A message names a setting as a Rust caller writes it, in backticks: `Sampling::rolls`, or `Check::Full`. The command
+//! line turns those into its flags, in `cli/wording.rs`.
 
 use std::fmt;
 
@@ -17,6 +20,9 @@ pub enum Error {
     /// An engine disagreed with the reference.
     #[error("{0}")]
     Mismatch(Box<Mismatch>),
+    /// A file could not be written.
+    #[error("{0}")]
+    Write(String),
     /// The run was told to stop.
     #[error("interrupted")]
     Interrupted,
@@ -34,23 +40,26 @@ pub(crate) use refuse;
 #[derive(Debug)]
 pub struct Mismatch {
     pub(crate) engine: String,
-    /// The work that differs, in words.
+    pub(crate) place: Place,
     pub(crate) subject: String,
     pub(crate) differences: Vec<Difference>,
     pub(crate) culprit: Culprit,
-    /// A command that shows it again.
-    pub(crate) repeat: Option<String>,
 }
 
-#[derive(Debug)]
+/// One value on which an engine and the reference disagree.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Difference {
-    what: String,
-    found: String,
-    expected: String,
+    /// What the value is, such as `square 10 (Jail)`.
+    pub what: String,
+    /// The engine's value.
+    pub found: String,
+    /// The reference's value.
+    pub expected: String,
 }
 
 impl Difference {
-    pub fn between<T: PartialEq + fmt::Display>(what: impl fmt::Display, found: T, expected: T) -> Option<Self> {
+    pub(crate) fn between<T: PartialEq + fmt::Display>(what: impl fmt::Display, found: T, expected: T) -> Option<Self> {
         (found != expected).then(|| Self {
             what: what.to_string(),
             found: found.to_string(),
@@ -59,28 +68,48 @@ impl Difference {
     }
 }
 
-/// What to run to see a mismatch again.
+/// Where to run it, to see a mismatch again.
+#[derive(Debug)]
+pub enum Place {
+    Backend(String),
+    CpuPath(String),
+    Adapter(usize),
+}
+
+/// What to run, to see a mismatch again.
 #[derive(Debug)]
 pub enum Culprit {
     WholeRun,
-    Walker(u32),
-    /// The arguments that name a yut puzzle, or one subtree of it.
-    Puzzle(Vec<String>),
+    /// One walker or game.
+    Index(u32),
+    Puzzle {
+        rolls: Vec<u8>,
+        pieces: u8,
+        finished_may_pass: bool,
+        counted: bool,
+        subtree: Option<Vec<u8>>,
+    },
 }
 
 impl Mismatch {
-    /// Fails unless `differences` is empty.
-    pub(crate) fn check(
-        differences: impl IntoIterator<Item = Difference>,
-        engine: &impl fmt::Display,
-        blame: impl FnOnce() -> (String, Culprit),
-    ) -> Result<()> {
-        let differences: Vec<Difference> = differences.into_iter().collect();
-        if differences.is_empty() {
-            return Ok(());
-        }
-        let (subject, culprit) = blame();
-        Err(Error::Mismatch(Box::new(Self { engine: engine.to_string(), subject, differences, culprit, repeat: None })))
+    /// The engine that was wrong, with its adapter and driver if it has them.
+    pub fn engine(&self) -> &str {
+        &self.engine
+    }
+
+    /// The work that differs, in words.
+    pub fn subject(&self) -> &str {
+        &self.subject
+    }
+
+    /// The number of the walker or game that differs, if it came down to one.
+    pub fn index(&self) -> Option<u32> {
+        if let Culprit::Index(index) = self.culprit { Some(index) } else { None }
+    }
+
+    /// Every value that differs. There is at least one.
+    pub fn differences(&self) -> &[Difference] {
+        &self.differences
     }
 }
 
@@ -94,6 +123,6 @@ impl fmt::Display for Mismatch {
         if self.differences.len() > SHOWN {
             write!(f, "\n  and {} more", self.differences.len() - SHOWN)?;
         }
-        self.repeat.iter().try_for_each(|command| write!(f, "\n  repeat it with: {command}"))
+        Ok(())
     }
 }

@@ -1,59 +1,76 @@
-//! Answers two questions about dice games on the GPU or on vector CPU, and checks each answer against a plain
-//! reference implementation.
+//! Answers questions about dice games on the GPU or on vector CPU, and checks each answer against a plain reference
+//! implementation.
 //!
-//! - [`monopoly_odds`]: where does a Monopoly token end up?
-//! - [`yut_answer`]: given the rolls in advance, what is the best score in dice yut?
+//! A [`Simulator`] is opened once from [`Options`], and runs any number of jobs:
 //!
-//! Neither prints anything. A result that fails its check comes back as [`Error::Mismatch`], never as an answer.
+//! - [`Simulator::monopoly`]: where does a Monopoly token end up?
+//! - [`Simulator::yut`]: given the rolls in advance, what is the best score in dice yut?
+//!
+//! A [`Control`] shows a job's progress, passes on its notes, cancels it, and keeps its checkpoint. [`monopoly_odds`] and
+//! [`yut_answer`] are short ways to run one job.
+//!
+//! Nothing here prints. A result that fails its check comes back as [`Error::Mismatch`], never as an answer. The default
+//! feature, `cli`, is needed only by the `dicewalk` program.
 
 #![deny(unsafe_code)]
+// Some of the lower layers serve only the command line. The build with it still finds any code that is really dead.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
 mod bench;
 mod board;
+#[cfg(feature = "cli")]
 mod cli;
 mod control;
 mod cpu;
 mod document;
 mod engine;
 mod error;
+mod file;
 mod gpu;
 mod monopoly;
 mod pace;
 mod random;
+#[cfg(feature = "cli")]
 mod report;
+mod sampling;
+mod simulator;
 mod text;
+#[cfg(feature = "cli")]
 mod verify;
 mod yut;
 
 pub use board::Board;
+pub use control::{Control, Note};
 pub use engine::{Backend, Check, Options};
-pub use error::{Error, Mismatch};
+pub use error::{Difference, Error, Mismatch};
 pub use monopoly::job::Sampling;
-pub use monopoly::monopoly_odds;
 pub use monopoly::odds::{Odds, SquareOdds};
-pub use yut::puzzle::{YutAnswer, YutRules};
-pub use yut::yut_answer;
+pub use sampling::Shard;
+pub use simulator::{Simulator, monopoly_odds, yut_answer};
+pub use yut::moves::YutMove;
+pub use yut::puzzle::{YutAnswer, YutDetail, YutRules};
 
 /// For this package's own binary, tests and benchmarks. Not part of the API: any release may change it.
 #[doc(hidden)]
-#[cfg(not(doc))]
+#[cfg(all(feature = "cli", not(doc)))]
 pub mod internal {
     pub use crate::cli::run_command_line;
-    pub use crate::control::Control;
     pub use crate::cpu::{Cpu, CpuPath};
     pub use crate::engine::{Engine, Processor};
+    pub use crate::gpu::loop_limit::shader as loop_limit_shader;
     pub use crate::gpu::{Gpu, Shader, adapters};
     pub use crate::monopoly::gpu::{Home, shader as monopoly_shader};
-    pub use crate::monopoly::tally::Span;
     pub use crate::monopoly::walkers::Walkers;
     pub use crate::random::{Dice, Generator, Purpose, Roller};
+    pub use crate::sampling::{Runner, Simulation, Span, Tally};
     pub use crate::verify::boards::scattered;
     pub use crate::verify::stream::shader as known_answers_shader;
     pub use crate::yut::cpu::halves::Halves;
     pub use crate::yut::gpu::search::{GpuSearch, STEPS_PER_ROUND, shader as yut_shader};
     pub use crate::yut::gpu::split::{Subtree, split};
     pub use crate::yut::input::RollReader;
-    pub use crate::yut::puzzle::Detail;
+    pub use crate::yut::mistakes::TELLING;
     pub use crate::yut::solver::Solver;
-    pub use crate::yut::trials::{TELLING, random_puzzles};
+    pub use crate::yut::trials::random_puzzles;
 }

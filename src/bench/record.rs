@@ -1,22 +1,59 @@
-//! A benchmark's record, and two of them side by side.
+//! A benchmark's record.
 
 use serde::{Deserialize, Serialize};
 
 use crate::cpu::Cpu;
 use crate::document::{Document, Header};
 use crate::engine::EngineInfo;
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::random::STREAM;
 
 #[derive(Serialize, Deserialize)]
 pub struct BenchRecord {
     #[serde(flatten)]
     header: Header,
+    /// These four are missing from the records of release 0.1.0. The date is in UTC.
+    pub date: Option<String>,
+    pub host: Option<String>,
+    pub label: Option<String>,
+    pub settings: Option<Settings>,
     pub machine: Machine,
     pub versions: Versions,
     pub results: Vec<Measurement>,
     /// Why some engine or workload has no result.
     pub failures: Vec<String>,
+}
+
+/// What was asked for.
+#[derive(Serialize, Deserialize)]
+pub struct Settings {
+    pub workloads: Vec<String>,
+    pub backends: Vec<String>,
+    /// As they were typed; empty for every adapter.
+    pub adapters: Vec<String>,
+    /// The graphics APIs that `WGPU_BACKEND` allowed; empty for all.
+    pub apis: Vec<String>,
+    /// Empty for the processor's best.
+    pub cpu_paths: Vec<String>,
+    pub repeats: u32,
+    pub seconds: f64,
+}
+
+impl Settings {
+    /// Whether a benchmark with these settings would have measured `result`, had its engine been there.
+    pub fn ask_for(&self, result: &Measurement) -> bool {
+        let EngineInfo { backend, adapter, cpu_path, .. } = &result.engine;
+        let allows =
+            |list: &[String], is_it: &dyn Fn(&str) -> bool| list.is_empty() || list.iter().any(|item| is_it(item));
+        let is_adapter_wanted = adapter.as_ref().is_none_or(|adapter| {
+            allows(&self.adapters, &|query| adapter.is_named_by(query)) && allows(&self.apis, &|api| adapter.api == api)
+        });
+        let is_path_wanted = cpu_path.as_ref().is_none_or(|path| self.cpu_paths.contains(path));
+        self.workloads.contains(&result.workload)
+            && self.backends.contains(backend)
+            && is_adapter_wanted
+            && is_path_wanted
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,7 +97,13 @@ impl BenchRecord {
     /// The major version in `Cargo.toml`; wgpu has no way to ask.
     const WGPU: &str = "31";
 
-    pub fn new(cpu: &Cpu, mut results: Vec<Measurement>, failures: Vec<String>) -> Self {
+    pub fn new(
+        cpu: &Cpu,
+        label: Option<String>,
+        settings: Settings,
+        mut results: Vec<Measurement>,
+        failures: Vec<String>,
+    ) -> Self {
         for index in 0..results.len() {
             let Measurement { workload, median, .. } = &results[index];
             let ratios = ["reference", "cpu"].map(|backend| {
@@ -72,6 +115,10 @@ impl BenchRecord {
         let (os, arch) = (std::env::consts::OS.into(), std::env::consts::ARCH.into());
         Self {
             header: Header::new(Self::KIND),
+            date: Some(humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string()),
+            host: Some(gethostname::gethostname().to_string_lossy().into()),
+            label,
+            settings: Some(settings),
             machine: Machine { cpu: cpu_model(), threads: cpu.threads(), os, arch },
             versions: Versions { dicewalk: env!("CARGO_PKG_VERSION").into(), wgpu: Self::WGPU.into(), stream: STREAM },
             results,
@@ -86,76 +133,11 @@ impl BenchRecord {
         }
         Ok(record)
     }
-
-    /// This record's result for the same workload on the same device, or else on its only device of that kind: a
-    /// driver update can change an adapter's name.
-    fn counterpart(&self, other: &Measurement) -> Option<&Measurement> {
-        let kind = |result: &Measurement| {
-            let adapter = result.engine.adapter.as_ref().map(|adapter| (adapter.api.clone(), adapter.software));
-            (result.workload.clone(), result.engine.backend.clone(), adapter)
-        };
-        let device = |result: &Measurement| {
-            (result.engine.cpu_path.clone(), result.engine.adapter.clone().map(|adapter| (adapter.name, adapter.pci)))
-        };
-        let mut alike: Vec<&Measurement> = self.results.iter().filter(|result| kind(result) == kind(other)).collect();
-        if alike.len() > 1 {
-            alike.retain(|result| device(result) == device(other));
-            alike.sort_by_key(|result| result.engine != other.engine);
-        }
-        alike.first().copied()
-    }
 }
 
 fn cpu_model() -> Option<String> {
     let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
     Some(info.lines().find(|line| line.starts_with("model name"))?.split_once(':')?.1.trim().into())
-}
-
-#[derive(Serialize)]
-pub struct BenchComparison {
-    #[serde(flatten)]
-    header: Header,
-    pub fail_below: Option<f64>,
-    pub passed: bool,
-    pub results: Vec<RateChange>,
-    /// The new record's.
-    pub failures: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub struct RateChange {
-    pub workload: String,
-    #[serde(flatten)]
-    pub engine: EngineInfo,
-    /// The old result's engine, if it was not the same.
-    pub old_engine: Option<EngineInfo>,
-    pub unit: String,
-    pub old: Option<f64>,
-    pub new: Option<f64>,
-    pub ratio: Option<f64>,
-    pub too_slow: bool,
-}
-
-impl BenchComparison {
-    pub fn new(old: &BenchRecord, new: &BenchRecord, fail_below: Option<f64>) -> Result<Self> {
-        let change = |result: &Measurement, old: Option<&Measurement>, new: Option<f64>| {
-            let old_engine = old.map(|old| old.engine.clone()).filter(|engine| *engine != result.engine);
-            let old = old.map(|old| old.median);
-            let ratio = old.zip(new).map(|(old, new)| new / old);
-            let too_slow = ratio.zip(fail_below).is_some_and(|(ratio, floor)| ratio < floor);
-            let Measurement { workload, engine, unit, .. } = result.clone();
-            RateChange { workload, engine, old_engine, unit, old, new, ratio, too_slow }
-        };
-        let current = new.results.iter().map(|result| change(result, old.counterpart(result), Some(result.median)));
-        let gone = old.results.iter().filter(|result| new.counterpart(result).is_none());
-        let results: Vec<RateChange> = current.chain(gone.map(|result| change(result, Some(result), None))).collect();
-        let failures = new.failures.clone();
-        if failures.is_empty() && results.iter().all(|result| result.ratio.is_none()) {
-            refuse!("the two records have no workload and engine in common");
-        }
-        let passed = failures.is_empty() && results.iter().all(|result| !result.too_slow);
-        Ok(Self { header: Header::new("bench-compare"), fail_below, passed, results, failures })
-    }
 }
 
 #[cfg(test)]

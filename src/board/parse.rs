@@ -37,8 +37,9 @@ fn read_board(toml: &str) -> Parsed<Board> {
     let document = source::document(toml)?;
     refuse_misplaced_keys(&document)?;
     let top = Fields::new(&document, &BOARD_KEYS)?;
-    let missing =
-        |key: &str| fault(0..0, format!("the board has no `{key}`"), "`dicewalk board show euler` is an example");
+    let missing = |key: &str| {
+        fault(0..0, format!("the board has no `{key}`"), "the text of the built-in board `euler` is an example")
+    };
     let rules = top.read("rules", read_rules)?.unwrap_or_default();
     let list = top.get("squares").ok_or_else(|| missing("squares"))?;
     let values = array(list)?;

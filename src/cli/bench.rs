@@ -4,17 +4,17 @@ use std::io::IsTerminal;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::ValueEnum;
+use clap::builder::PossibleValuesParser;
 
-use super::Status;
 use super::console::{self, Console};
-use super::engines::{EngineSetArgs, Family, FaultArg, with_repeat};
+use super::engines::{EngineSetArgs, Family, name_of};
+use super::failure::Failure;
 use super::output::{Destination, Format, OutputArgs};
-use crate::bench::{BenchRecord, Measurement, Workload, measure};
-use crate::control::Control;
-use crate::error::Error;
-use crate::report;
-use crate::text::{name_of, parse_duration};
+use super::signals::stop_on_signal;
+use super::{Status, simulations};
+use crate::bench::{BenchRecord, Measurement, Settings, Workload};
+use crate::gpu;
+use crate::text::parse_duration;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,76 +26,82 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Only these workloads
-    #[arg(long, value_delimiter = ',', ignore_case = true)]
-    workload: Vec<Workload>,
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = workload_names())]
+    workload: Vec<String>,
     /// Timed runs of each workload
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=1000))]
     repeats: u32,
     /// About how long each timed run should take
     #[arg(long, value_name = "TIME", default_value = "250ms", value_parser = parse_duration)]
     time: Duration,
+    /// A name for this machine or this run, kept in the record
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
     #[command(flatten)]
-    fault: FaultArg,
-    #[command(flatten)]
-    output: OutputArgs<BenchFormat>,
+    output: OutputArgs,
     #[command(flatten)]
     console: Console,
     #[command(flatten)]
     engines: EngineSetArgs,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum BenchFormat {
-    #[default]
-    Text,
-    Json,
-    Csv,
-    #[value(alias = "md")]
-    Markdown,
+fn workload_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(simulations::workloads().iter().map(|workload| workload.name))
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (destination, cpu) = (args.output.destination()?, args.engines.cpu()?);
-    let workloads = if args.workload.is_empty() { Workload::value_variants() } else { &args.workload };
-    let mut engines =
-        args.engines.start(&[Family::Reference, Family::Cpu, Family::Gpu], &[cpu.path()], args.console)?;
-    args.fault.apply_to_all(&mut engines)?;
+    let (destination, cpu, mut workloads) = (args.output.destination()?, args.engines.cpu()?, simulations::workloads());
+    if !args.workload.is_empty() {
+        workloads.retain(|workload| args.workload.iter().any(|name| name.eq_ignore_ascii_case(workload.name)));
+    }
+    let families = args.engines.families(&[Family::Reference, Family::Cpu, Family::Gpu])?;
+    let (engines, control) = (args.engines.start(&families, &[cpu.path()], args.console)?, args.console.control());
+    stop_on_signal(&control)?;
 
-    let (mut results, mut failures, progress) = (Vec::new(), Vec::new(), Control::default());
-    args.console.with_progress(
-        (engines.len() * workloads.len()) as u64,
-        || progress.done(),
-        || {
-            for (engine, startup_seconds) in engines {
-                // Once an engine has failed, its other figures would not be worth having.
-                let measured = engine.and_then(|engine| {
-                    workloads.iter().try_for_each(|&workload| {
-                        let repeat = |_| vec!["bench".into(), "--workload".into(), name_of(&workload)];
-                        let measured = measure(&engine, workload, args.repeats, args.time.as_secs_f64());
-                        results.push(Measurement {
-                            startup_seconds,
-                            ..measured.map_err(|error| with_repeat(error, &engine, repeat))?
-                        });
-                        progress.advance(1)
-                    })
-                });
-                failures.extend(measured.err());
-            }
-        },
-    );
+    let (mut results, mut failures) = (Vec::new(), Vec::new());
+    let explain = |error, workload: &str| {
+        Failure::new(&error, args.engines.fault.inject_fault, |_| {
+            ["bench", "--workload", workload].map(String::from).into()
+        })
+    };
+    control.set_progress(0, (engines.len() * workloads.len()) as u64);
+    args.console.with_progress(&control, || {
+        for (engine, startup_seconds) in engines.into_iter().take_while(|_| control.proceed().is_ok()) {
+            // Once an engine has failed, its other figures would not be worth having.
+            let measured = engine.map_err(|error| explain(error, "")).and_then(|engine| {
+                workloads.iter().try_for_each(|workload| {
+                    let measured =
+                        workload.measure(&engine, args.repeats, args.time.as_secs_f64(), &control.uncounted());
+                    results.push(Measurement {
+                        startup_seconds,
+                        ..measured.map_err(|error| explain(error, workload.name))?
+                    });
+                    control.advance(1).map_err(|error| explain(error, workload.name))
+                })
+            });
+            failures.extend(measured.err());
+        }
+    });
 
-    let status = failures.iter().fold(Status::Done, |status, failure| status.and(failure.into()));
+    let status = failures.iter().fold(Status::Done, |status, failure| status.and(failure.status));
     // Text on a terminal shows them itself.
-    let is_text = matches!((&destination, args.output.format()), (Destination::Stdout, BenchFormat::Text));
+    let is_text = matches!((&destination, args.output.format()), (Destination::Stdout, Format::Text));
     if !(is_text && std::io::stdout().is_terminal()) {
         failures.iter().for_each(|failure| console::say(&format!("error: {failure}")));
     }
-    let record = BenchRecord::new(&cpu, results, failures.iter().map(Error::to_string).collect());
-    destination.write(&match args.output.format() {
-        BenchFormat::Text => Format::Text.render(&record)?,
-        BenchFormat::Json => Format::Json.render(&record)?,
-        BenchFormat::Csv => Format::Csv.render(&record)?,
-        BenchFormat::Markdown => report::markdown(&record).into(),
-    })?;
-    Ok(status)
+    let failures = failures.into_iter().map(|failure| failure.message).collect();
+    let record = BenchRecord::new(&cpu, args.label.clone(), settings(args, &workloads, &families), results, failures);
+    destination.write(&args.output.format().render(&record)?).map(|()| status)
+}
+
+fn settings(args: &Args, workloads: &[Workload], families: &[Family]) -> Settings {
+    Settings {
+        workloads: workloads.iter().map(|workload| workload.name.into()).collect(),
+        backends: families.iter().map(name_of).collect(),
+        adapters: args.engines.adapter.clone(),
+        apis: gpu::named_apis(),
+        cpu_paths: args.engines.cpu_path.iter().map(name_of).collect(),
+        repeats: args.repeats,
+        seconds: args.time.as_secs_f64(),
+    }
 }

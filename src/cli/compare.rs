@@ -4,17 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Status;
 use super::console::{self, Console};
 use super::output::{self, OutputArgs};
+use super::{Status, simulations};
 use crate::bench::{BenchComparison, BenchRecord};
 use crate::document::Document;
 use crate::error::refuse;
-use crate::monopoly::compare::Comparison;
-use crate::monopoly::stored::read_odds;
+use crate::sampling::{Outcome, read_outcome};
 
 const EXAMPLES: &str = "\
-One Monopoly job run twice must be identical (else exit 1). For two jobs, the change on each square is shown.
+One job run twice must be identical (else exit 1). For two jobs, it shows what has changed beyond chance.
 
 Examples:
   dicewalk compare gpu.json cpu.json
@@ -23,15 +22,15 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A Monopoly result or a benchmark record, in JSON
+    /// A result or a benchmark record, in JSON
     a: PathBuf,
     /// Another of the same kind; of benchmarks, the newer
     b: PathBuf,
-    /// For benchmarks: exit 1 if any new rate is below this share of the old
+    /// For benchmarks: exit 1 if any new rate is below this share of the old, or if a result that was asked for is missing
     #[arg(long, value_name = "RATIO")]
     fail_below: Option<f64>,
     #[command(flatten)]
-    output: OutputArgs,
+    pub output: OutputArgs,
     #[command(flatten)]
     console: Console,
 }
@@ -53,14 +52,19 @@ pub fn run(args: &Args) -> Result<Status> {
         args.output.emit(&comparison)?;
         return Ok(Status::passed_if(comparison.passed));
     }
-    let (a, b) = (read_odds(&a)?, read_odds(&b)?);
-    for (path, _) in [(&args.a, &a), (&args.b, &b)].into_iter().filter(|(_, odds)| !odds.run.complete) {
-        args.console.warn(format!("{} is from a run that was interrupted", path.display()));
-    }
-    let comparison = Comparison::new(&a, &b);
+    let simulation = simulations::of(&a)?;
     if args.fail_below.is_some() {
-        refuse!("--fail-below is for benchmark records, and these are Monopoly results");
+        refuse!("--fail-below is for benchmark records, and {} is a result of `{}`", args.a.display(), a.kind);
     }
-    args.output.emit(&comparison)?;
-    Ok(Status::passed_if(comparison.identical || !comparison.same_job))
+    (simulation.compare)(args, [&a, &b])
+}
+
+impl Args {
+    pub fn read<O: Outcome>(&self, documents: [&Document; 2], is_complete: fn(&O) -> bool) -> Result<[O; 2]> {
+        let outcomes = [read_outcome(documents[0])?, read_outcome(documents[1])?];
+        for (document, _) in documents.iter().zip(&outcomes).filter(|(_, outcome)| !is_complete(outcome)) {
+            self.console.warn(format!("{} is from a run that was interrupted", document.path.display()));
+        }
+        Ok(outcomes)
+    }
 }

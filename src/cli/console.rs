@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::text::{join, printable};
+use super::wording::in_flags;
+use crate::control::{Control, Note};
+use crate::text::printable_lines;
 
 #[derive(clap::Args, Clone, Copy)]
 pub struct Console {
@@ -18,26 +20,32 @@ pub struct Console {
 /// Messages quote users' text, so all of them are made printable here.
 pub fn say(message: &str) {
     // There is nowhere left to report a failure of standard error itself.
-    _ = writeln!(std::io::stderr(), "{}", join(message.lines().map(printable), "\n"));
+    _ = writeln!(std::io::stderr(), "{}", printable_lines(&in_flags(message)));
 }
 
 impl Console {
-    pub fn note(self, message: impl AsRef<str>) {
-        self.tell("note", message.as_ref());
+    pub fn note(self, message: impl Into<String>) {
+        self.tell(&Note::Info(message.into()));
     }
 
-    pub fn warn(self, message: impl AsRef<str>) {
-        self.tell("warning", message.as_ref());
+    pub fn warn(self, message: impl Into<String>) {
+        self.tell(&Note::Warning(message.into()));
     }
 
-    fn tell(self, kind: &str, message: &str) {
+    fn tell(self, note: &Note) {
         if !self.quiet {
-            say(&format!("{kind}: {message}"));
+            say(&note.to_string());
         }
     }
 
-    /// Does `work`, with a bar for `done` out of about `total` if it takes more than a moment.
-    pub fn with_progress<T>(self, total: u64, done: impl Fn() -> u64 + Send, work: impl FnOnce() -> T) -> T {
+    /// For a run whose notes come here.
+    pub fn control(self) -> Control {
+        Control::default().on_note(move |note| self.tell(note))
+    }
+
+    /// Does `work`, with a bar for the progress of `control` if it takes more than a moment.
+    pub fn with_progress<T>(self, control: &Control, work: impl FnOnce() -> T) -> T {
+        const STEPS: f64 = 1e6;
         if self.quiet || !std::io::stderr().is_terminal() {
             return work();
         }
@@ -45,10 +53,16 @@ impl Console {
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed} so far, {eta} to go");
-                let bar = ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+                let bar =
+                    ProgressBar::new(STEPS as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
                 let mut wait = Duration::from_millis(700);
                 while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                    bar.set_position(done().min(total));
+                    // A resumed run starts part of the way along, which must not count as speed.
+                    if bar.position() == 0 {
+                        bar.set_position((control.progress() * STEPS) as u64);
+                        bar.reset_eta();
+                    }
+                    bar.set_position((control.progress() * STEPS) as u64);
                     wait = Duration::from_millis(100);
                 }
                 bar.finish_and_clear();

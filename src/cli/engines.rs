@@ -1,4 +1,4 @@
-//! The flags that say where work runs, and the command that repeats a mismatch there.
+//! The flags that say where work runs.
 
 use std::time::Instant;
 
@@ -6,17 +6,13 @@ use clap::ValueEnum;
 
 use super::console::Console;
 use crate::cpu::{Cpu, CpuPath};
-use crate::engine::{Backend, Check, Engine, Options, Processor};
-use crate::error::{Culprit, Error, Result, refuse};
-use crate::gpu::{self, Gpu};
-use crate::text::name_of;
+use crate::engine::{Backend, Check, Engine, Fault, Options, Processor};
+use crate::error::{Result, refuse};
+use crate::gpu::{self, Adapter, AdapterInfo, Gpu};
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Fault {
-    /// Corrupt one value that the check covers
-    Value,
-    /// Destroy the GPU device in mid-run
-    Device,
+/// The word that selects `value`.
+pub fn name_of(value: &impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
 #[derive(clap::Args)]
@@ -26,37 +22,20 @@ pub struct FaultArg {
     pub inject_fault: Option<Fault>,
 }
 
-impl FaultArg {
-    pub fn apply(&self, engine: &mut Engine) -> Result<()> {
-        match (self.inject_fault, engine.gpu()) {
-            (Some(Fault::Value), _) => engine.inject_fault = true,
-            (Some(Fault::Device), Some(gpu)) => gpu.destroy_after(1),
-            (Some(Fault::Device), None) => refuse!("--inject-fault=device needs a GPU to destroy; add --backend gpu"),
-            (None, _) => {}
-        }
-        Ok(())
-    }
-
-    /// Of several engines, only the GPUs have a device to destroy.
-    pub fn apply_to_all(&self, started: &mut [Started]) -> Result<()> {
-        let mut engines: Vec<&mut Engine> = started.iter_mut().filter_map(|(engine, _)| engine.as_mut().ok()).collect();
-        if self.inject_fault == Some(Fault::Device) && engines.iter().any(|engine| engine.gpu().is_some()) {
-            engines.retain(|engine| engine.gpu().is_some());
-        }
-        engines.into_iter().try_for_each(|engine| self.apply(engine))
-    }
-}
-
-/// For commands that run on one engine.
+/// For commands that run one job.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineArgs {
     /// What computes the answer
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     backend: Backend,
-    /// The GPU: an index, part of a name or a PCI bus address from `dicewalk devices`
+    /// The GPU: an index, part of a name or a PCI bus address from `dicewalk devices`. For several, repeat the flag, give
+    /// a list such as 0,1, or say `all`
     #[arg(long)]
-    adapter: Option<String>,
+    adapter: Vec<String>,
+    /// Run on a hardware GPU, or else exit 3
+    #[arg(long)]
+    require_hardware: bool,
     /// Hold the cpu engine to one instruction set
     #[arg(long, value_name = "PATH", ignore_case = true)]
     cpu_path: Option<CpuPath>,
@@ -67,32 +46,25 @@ pub struct EngineArgs {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     check: Check,
     #[command(flatten)]
-    pub fault: FaultArg,
+    fault: FaultArg,
 }
 
 impl EngineArgs {
     pub fn options(&self) -> Result<Options> {
-        if self.fault.inject_fault == Some(Fault::Value) && self.check == Check::Off {
+        let Self { backend, require_hardware, cpu_path, threads, check, .. } = *self;
+        let fault = self.fault.inject_fault;
+        if fault == Some(Fault::Value) && check == Check::Off {
             refuse!("--inject-fault shows the check failing, so it cannot go with --check off");
         }
-        let options =
-            Options { backend: self.backend, adapter: self.adapter.clone(), threads: self.threads, check: self.check };
-        match (options.implied_backend()?, self.cpu_path) {
+        let (adapter, more_adapters) = (self.adapter.first().cloned(), self.adapter.iter().skip(1).cloned().collect());
+        let options = Options { backend, adapter, require_hardware, threads, check, more_adapters, cpu_path, fault };
+        match (options.implied_backend()?, cpu_path) {
             (backend, None) => Ok(Options { backend, ..options }),
             (Backend::Auto | Backend::Cpu, Some(_)) => Ok(Options { backend: Backend::Cpu, ..options }),
             (other, Some(_)) => {
                 refuse!("--cpu-path is for the cpu engine, which contradicts running on {}", name_of(&other))
             }
         }
-    }
-
-    /// Applies the flags that the library's options do not have.
-    pub fn adjust(&self, mut engine: Engine) -> Result<Engine> {
-        if let Some(path) = self.cpu_path {
-            engine.cpu = engine.cpu.on_path(path)?;
-        }
-        self.fault.apply(&mut engine)?;
-        Ok(engine)
     }
 }
 
@@ -107,18 +79,24 @@ pub enum Family {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engines")]
 pub struct EngineSetArgs {
-    /// Only these engines; repeat it or part them with commas
+    /// Only these engines; repeat the flag, or give a list such as cpu,gpu
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     backend: Vec<Family>,
-    /// Only this GPU: an index, part of a name or a PCI bus address; repeat it for more
+    /// Only this GPU: an index, part of a name or a PCI bus address. For several, repeat the flag, give a list such as
+    /// 0,1, or say `all`
     #[arg(long)]
-    adapter: Vec<String>,
+    pub adapter: Vec<String>,
+    /// Exit 3 unless a hardware GPU is among them
+    #[arg(long)]
+    require_hardware: bool,
     /// Only these instruction sets of the cpu engine
     #[arg(long, value_name = "PATH", value_delimiter = ',', ignore_case = true)]
-    cpu_path: Vec<CpuPath>,
+    pub cpu_path: Vec<CpuPath>,
     /// CPU threads, up to 64 or the number of cores [default: every core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
+    #[command(flatten)]
+    pub fault: FaultArg,
 }
 
 /// An engine, or why it would not start, and the seconds that took.
@@ -133,20 +111,26 @@ impl EngineSetArgs {
         Cpu::new(self.threads)
     }
 
-    /// Starts the named engines, or else the `usual` ones. `usual_paths` are the cpu engine's unless some are named.
-    pub fn start(&self, usual: &[Family], usual_paths: &[CpuPath], console: Console) -> Result<Vec<Started>> {
-        let implied =
-            [(Family::Gpu, "--adapter", self.adapter.len()), (Family::Cpu, "--cpu-path", self.cpu_path.len())];
+    /// The kinds of engine that are named, or else the `usual` ones.
+    pub fn families(&self, usual: &[Family]) -> Result<Vec<Family>> {
+        let implied = [
+            (Family::Gpu, "--adapter", !self.adapter.is_empty()),
+            (Family::Gpu, "--require-hardware", self.require_hardware),
+            (Family::Cpu, "--cpu-path", !self.cpu_path.is_empty()),
+        ];
         let mut families = if self.names_any() { self.backend.clone() } else { usual.to_vec() };
-        for (family, flag, _) in implied.into_iter().filter(|&(.., given)| given > 0) {
+        for (family, flag, _) in implied.into_iter().filter(|&(.., is_given)| is_given) {
             if !self.backend.is_empty() && !self.backend.contains(&family) {
                 refuse!("{flag} is for the {} engine, which --backend leaves out", name_of(&family));
             }
             families.push(family);
         }
+        Ok(Family::value_variants().iter().copied().filter(|family| families.contains(family)).collect())
+    }
 
-        let cpu = self.cpu()?;
-        let mut engines = Vec::new();
+    /// `usual_paths` are the cpu engine's unless some are named.
+    pub fn start(&self, families: &[Family], usual_paths: &[CpuPath], console: Console) -> Result<Vec<Started>> {
+        let (cpu, mut engines) = (self.cpu()?, Vec::new());
         if families.contains(&Family::Reference) {
             engines.push((Ok(Engine::new(Processor::Reference, &cpu, Check::Sample)), 0.0));
         }
@@ -155,41 +139,37 @@ impl EngineSetArgs {
                 engines.push((Ok(Engine::new(Processor::Cpu, &cpu.on_path(path)?, Check::Sample)), 0.0));
             }
         }
-        if families.contains(&Family::Gpu) {
-            let start = Instant::now();
-            let adapters = if self.adapter.is_empty() { gpu::adapters() } else { gpu::find_adapters(&self.adapter)? };
-            let listing = start.elapsed();
-            match (adapters.is_empty(), self.names_any()) {
-                (true, true) => return Err(gpu::no_adapter()),
-                (true, false) => console.note(gpu::no_adapter().to_string()),
-                (false, _) => {}
-            }
-            for adapter in adapters {
-                let start = Instant::now();
-                let engine = Gpu::open(&adapter).map(|gpu| Engine::new(Processor::Gpu(gpu), &cpu, Check::Sample));
-                engines.push((engine, (listing + start.elapsed()).as_secs_f64()));
-            }
+        let start = Instant::now();
+        let adapters = if families.contains(&Family::Gpu) { self.adapters(console)? } else { Vec::new() };
+        if adapters.is_empty() && self.fault.inject_fault == Some(Fault::Device) {
+            refuse!("--inject-fault=device needs a GPU to destroy; add --backend gpu");
         }
+        let listing = start.elapsed();
+        for adapter in adapters {
+            let start = Instant::now();
+            let engine = Gpu::open(&adapter).map(|gpu| Engine::new(Processor::Gpu(gpu), &cpu, Check::Sample));
+            engines.push((engine, (listing + start.elapsed()).as_secs_f64()));
+        }
+        engines.iter_mut().flat_map(|(engine, _)| engine).for_each(|engine| engine.inject(self.fault.inject_fault));
         Ok(engines)
     }
-}
 
-/// Gives a mismatch the command that repeats it on `engine`. `arguments` names the work: one walker's, or all of it.
-pub fn with_repeat(mut error: Error, engine: &Engine, arguments: impl FnOnce(Option<u32>) -> Vec<String>) -> Error {
-    if let Error::Mismatch(mismatch) = &mut error {
-        let mut words = vec!["dicewalk".to_owned()];
-        words.extend(match &mismatch.culprit {
-            Culprit::WholeRun => arguments(None),
-            Culprit::Walker(walker) => arguments(Some(*walker)),
-            Culprit::Puzzle(puzzle) => [&["yut".into()], &puzzle[..]].concat(),
-        });
-        words.extend(match &engine.processor {
-            Processor::Reference => ["--backend".into(), "reference".into()],
-            Processor::Cpu => ["--cpu-path".into(), engine.cpu.path().to_string()],
-            Processor::Gpu(gpu) => ["--adapter".into(), gpu.info.index.to_string()],
-        });
-        words.extend(engine.inject_fault.then(|| "--inject-fault".into()));
-        mismatch.repeat = shlex::try_join(words.iter().map(String::as_str)).ok();
+    fn adapters(&self, console: Console) -> Result<Vec<Adapter>> {
+        if !self.adapter.is_empty() {
+            let (named, unused_cards) = gpu::find_adapters(&self.adapter, self.require_hardware)?;
+            unused_cards.into_iter().for_each(|cause| console.warn(cause));
+            return Ok(named);
+        }
+        let adapters = gpu::adapters();
+        let infos: Vec<AdapterInfo> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
+        match infos.is_empty() {
+            true if self.names_any() || self.require_hardware => return Err(gpu::no_adapter()),
+            true => console.note(gpu::no_adapter().to_string()),
+            false if self.require_hardware && infos.iter().all(|info| info.software) => {
+                return Err(gpu::no_hardware(&infos));
+            }
+            false => gpu::unused_cards(&infos).into_iter().for_each(|cause| console.warn(cause)),
+        }
+        Ok(adapters)
     }
-    error
 }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::output::{Destination, Format, OutputArgs};
+use super::wording::in_flags;
 use crate::board::Board;
 use crate::error::refuse;
 use crate::monopoly::odds::Odds;
-use crate::monopoly::rents::rents;
+use crate::monopoly::rents::{Rent, rents};
 use crate::report::board_svg;
 use crate::report::monopoly::OddsReport;
 
@@ -49,7 +50,14 @@ impl OddsOutput<'_> {
     pub fn write(self, odds: Odds) -> Result<()> {
         // Neither failure may cost the user the other result.
         let drawn = self.drawing.map_or(Ok(()), |(file, board)| file.write(board_svg::draw(board, &odds).as_bytes()));
-        let report = OddsReport { rents: self.with_rents.map(|board| rents(board, &odds)), odds };
-        drawn.and(self.destination.write(&self.format.render(&report)?))
+        let rents = self.with_rents.map(|board| rents(board, &odds));
+        drawn.and(self.destination.write(&self.format.render(&odds_report(odds, rents))?))
     }
+}
+
+pub fn odds_report(mut odds: Odds, rents: Option<Vec<Rent>>) -> OddsReport {
+    odds.warnings.iter_mut().for_each(|warning| *warning = in_flags(warning));
+    let repeat =
+        odds.run.sample.map(|sample| format!("--rolls {} --walkers {}", sample.size.rolls, sample.size.walkers));
+    OddsReport { odds, rents, repeat }
 }

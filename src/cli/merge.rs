@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Status;
 use super::console::Console;
 use super::extras::ExtraArgs;
 use super::output::{self, OutputArgs};
-use crate::board::Board;
+use super::{Status, simulations};
+use crate::document::Document;
 use crate::engine::Check;
-use crate::error::refuse;
-use crate::monopoly::stored::merge;
+use crate::error;
+use crate::sampling::{self, Outcome};
 
 const EXAMPLES: &str = "\
 Example:
@@ -25,27 +25,39 @@ pub struct Args {
     /// The JSON of every shard, in any order
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The board that they ran on, for --svg and --rents
+    /// The board that landing odds are of, for --svg and --rents
     #[arg(long, value_name = "NAME|FILE")]
-    board: Option<PathBuf>,
+    pub board: Option<PathBuf>,
     #[command(flatten)]
-    extras: ExtraArgs,
+    pub extras: ExtraArgs,
     #[command(flatten)]
-    output: OutputArgs,
+    pub output: OutputArgs,
     #[command(flatten)]
     console: Console,
 }
 
+/// They are read one at a time, as there may be thousands.
+pub type Shards<'a> = &'a mut dyn Iterator<Item = error::Result<Document>>;
+
 pub fn run(args: &Args) -> Result<Status> {
     let inputs: Vec<&Path> = args.files.iter().chain(&args.board).map(PathBuf::as_path).collect();
     output::keep_apart(&inputs, &[&args.output.output, &args.extras.svg].map(Option::as_deref))?;
-    let board = args.board.as_ref().map(Board::load).transpose()?;
-    let (output, odds) = (args.extras.open(&args.output, board.as_ref())?, merge(&args.files)?);
-    if board.as_ref().is_some_and(|board| !odds.is_of(board)) {
-        refuse!("--board has other squares or cards than the board that these shards ran on");
+    if args.extras.rents && args.board.is_none() {
+        error::refuse!("--rents needs the board's prices, which results do not hold; add --board");
     }
-    if odds.check.mode == Check::Off {
-        args.console.warn("some shard ran with --check off");
+    let first = Document::read(&args.files[0])?;
+    let merge = simulations::of(&first)?.merge;
+    merge(args, &mut [Ok(first)].into_iter().chain(args.files[1..].iter().map(|path| Document::read(path))))?;
+    Ok(Status::Done)
+}
+
+impl Args {
+    pub fn join<O: Outcome>(&self, shards: Shards<'_>) -> Result<O> {
+        let read = |document: Document| Ok((document.path.display().to_string(), document.parse(O::KIND)?));
+        let whole: O = sampling::merge(shards.map(|document| read(document?)))?;
+        if whole.progress().is_ok_and(|progress| progress.check == Check::Off) {
+            self.console.warn("some shard ran with --check off");
+        }
+        Ok(whole)
     }
-    output.write(odds).map(|()| Status::Done)
 }

@@ -7,31 +7,35 @@ mod console;
 mod devices;
 mod engines;
 mod extras;
+mod failure;
 mod judge;
 mod manual;
-mod memory;
 mod merge;
 mod monopoly;
 mod output;
+mod process;
+mod sampled;
+mod show;
 mod signals;
+mod simulations;
 mod subprocess;
 mod verify;
+mod wording;
 mod yut;
-
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::Error;
+use failure::Status;
 use output::Destination;
 
 const EXAMPLES: &str = "\
 Examples:
   dicewalk monopoly --dice 2d4            Project Euler 84
   dicewalk yut 1 2 3 4 1 2 3 4 1 2        the best score for these rolls
-  dicewalk verify                         prove every device here right
-  dicewalk bench                          measure them";
+  dicewalk verify                         test every GPU and CPU path against the reference
+  dicewalk verify --soak 10m              keep the GPUs busy, to find one that is unstable or too hot
+  dicewalk bench                          measure how fast they are";
 
 const EXIT_STATUS: &str = "0 done, 1 a check failed, 2 bad input, 3 a device or a write failed, 130 interrupted.";
 
@@ -54,13 +58,15 @@ enum Command {
     /// List, show and check boards
     #[command(subcommand, after_help = board::EXAMPLES)]
     Board(board::Command),
-    /// Compare two Monopoly results, or two benchmark records
+    /// Compare two results, or two benchmark records
     Compare(compare::Args),
-    /// Join the shards of a Monopoly run
+    /// Join the shards of a run
     Merge(merge::Args),
+    /// Print a stored result again, or several benchmark records as one table
+    Show(show::Args),
     /// List the GPU adapters and the CPU's vector paths
     Devices(devices::Args),
-    /// Prove every device here right against the reference
+    /// Test every GPU and CPU path against the reference, or soak the GPUs
     Verify(verify::Args),
     /// Measure every engine here
     Bench(bench::Args),
@@ -73,50 +79,13 @@ enum Command {
     Man,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
-enum Status {
-    Done = 0,
-    CheckFailed = 1,
-    BadInput = 2,
-    DeviceOrWriteFailed = 3,
-    Interrupted = 130,
-}
-
-impl Status {
-    fn passed_if(passed: bool) -> Self {
-        if passed { Self::Done } else { Self::CheckFailed }
-    }
-
-    /// The status of a command that met both. A wrong result matters more than a device that failed.
-    fn and(self, other: Self) -> Self {
-        if self == Self::CheckFailed || other == Self::CheckFailed { Self::CheckFailed } else { self.max(other) }
-    }
-}
-
-impl From<&Error> for Status {
-    fn from(error: &Error) -> Self {
-        match error {
-            Error::Mismatch(_) => Self::CheckFailed,
-            Error::Input(_) => Self::BadInput,
-            Error::Device(_) => Self::DeviceOrWriteFailed,
-            Error::Interrupted => Self::Interrupted,
-        }
-    }
-}
-
-pub fn run_command_line() -> ExitCode {
-    memory::fit_address_limit();
-    let report_panic = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !crate::gpu::catching_panics() {
-            report_panic(panic);
-        }
-    }));
+pub fn run_command_line() -> ! {
+    process::prepare();
     let status = run(Cli::parse().command).unwrap_or_else(|error| {
         console::say(&format!("error: {error}"));
-        error.downcast_ref::<Error>().map_or(Status::DeviceOrWriteFailed, Status::from)
+        Status::of(&error)
     });
-    ExitCode::from(status as u8)
+    process::exit(status as i32)
 }
 
 fn run(command: Command) -> Result<Status> {
@@ -128,6 +97,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Board(command) => board::run(&command),
         Command::Compare(args) => compare::run(&args),
         Command::Merge(args) => merge::run(&args),
+        Command::Show(args) => show::run(&args),
         Command::Devices(args) => devices::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Bench(args) => bench::run(&args),

@@ -1,29 +1,28 @@
 //! `dicewalk monopoly`
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Status;
 use super::console::Console;
-use super::engines::{EngineArgs, Fault, with_repeat};
-use super::extras::ExtraArgs;
-use super::output::{self, Destination, OutputArgs};
-use super::signals::stop_on_signal;
+use super::engines::EngineArgs;
+use super::extras::{ExtraArgs, odds_report};
+use super::failure::flag;
+use super::output::{self, Format, OutputArgs};
+use super::sampled::{self, RunArgs, Runs};
+use super::{Status, compare, merge, show};
 use crate::board::Board;
-use crate::board::rules::DeckOrder;
-use crate::control::Control;
-use crate::engine::{Backend, Check, Engine, Options};
-use crate::error::{Error, refuse};
-use crate::monopoly::exact_odds;
-use crate::monopoly::job::{Job, Sampling, Shard};
+use crate::document::Document;
+use crate::engine::{Backend, Fault, Options};
+use crate::error::refuse;
+use crate::monopoly::compare::Comparison;
+use crate::monopoly::job::{Job, Sampling};
 use crate::monopoly::odds::Odds;
-use crate::monopoly::run::{Simulation, repays_gpu};
-use crate::monopoly::stored::Checkpoint;
-use crate::text::{name_of, parse_count, plural};
-
-const SAVE_EVERY: Duration = Duration::from_secs(2);
+use crate::report::board_svg;
+use crate::report::monopoly::OddsReport;
+use crate::sampling::{Job as _, read_outcome};
+use crate::simulator::Simulator;
+use crate::text::parse_count;
 
 const EXAMPLES: &str = "\
 Large numbers may be typed 1e9, 2.5e9, 1_000_000, 1,000,000, 10M or 2B.
@@ -62,15 +61,8 @@ pub struct Args {
     /// Count just each walker's first N rolls from square 0, as in a real game
     #[arg(long, value_name = "N", value_parser = parse_count)]
     first: Option<u64>,
-    /// Run until every 95% interval is within ±PP percentage points
-    #[arg(long, value_name = "PP", value_parser = parse_points)]
-    precision: Option<f64>,
-    /// Run only share I of N of the walkers, for `dicewalk merge`
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Save progress here every few seconds, and resume from it
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunArgs,
     #[command(flatten)]
     extras: ExtraArgs,
     #[command(flatten)]
@@ -81,13 +73,9 @@ pub struct Args {
     engine: EngineArgs,
 }
 
-fn parse_points(text: &str) -> Result<f64, &'static str> {
-    text.trim_end_matches('%').parse().map_err(|_| "expected percentage points with a decimal point, such as 0.01")
-}
-
 pub fn run(args: &Args) -> Result<Status> {
     let (board, options) = (args.board()?, args.engine.options()?);
-    let outputs = [&args.output.output, &args.extras.svg, &args.checkpoint].map(Option::as_deref);
+    let outputs = [&args.output.output, &args.extras.svg, &args.run.checkpoint].map(Option::as_deref);
     output::keep_apart(&[&args.board], &outputs)?;
     let output = args.extras.open(&args.output, Some(&board))?;
 
@@ -96,14 +84,14 @@ pub fn run(args: &Args) -> Result<Status> {
     } else {
         simulate(args, &board, &options)?
     };
-    let status = if odds.run.complete { Status::Done } else { Status::Interrupted };
+    let status = Status::complete_if(odds.is_complete());
     output.write(odds).map(|()| status)
 }
 
 impl Args {
     fn sampling(&self) -> Sampling {
-        let Self { rolls, walkers, burn_in, first, precision, .. } = *self;
-        Sampling { rolls, walkers, seed: self.seed.unwrap_or(0), burn_in, first, precision }
+        let Self { rolls, walkers, burn_in, first, run: RunArgs { precision, shard, .. }, .. } = *self;
+        Sampling { rolls, walkers, seed: self.seed.unwrap_or(0), burn_in, first, precision, shard }
     }
 
     fn settings(&self) -> Vec<String> {
@@ -120,21 +108,21 @@ impl Args {
         Ok(board)
     }
 
-    /// The job that was running, or one walker of it: a shard of as many shards as there are walkers.
-    fn repeat(&self, job: &Job, stopped: &Odds, walker: Option<u32>) -> Vec<String> {
-        let size = stopped.run.sample.map_or(job.size, |sample| sample.size);
-        let shard = walker.map(|walker| Shard { index: walker + 1, count: size.active_walkers() }).or(job.shard);
-        let mut words = vec!["monopoly".into(), "--board".into(), self.board.display().to_string()];
-        words.extend(self.settings().into_iter().flat_map(|setting| ["--rule".into(), setting]));
-        let numbers = [
-            ("--seed", size.seed),
-            ("--rolls", size.rolls),
-            ("--walkers", size.walkers.into()),
-            ("--burn-in", size.burn_in),
-        ];
-        words.extend(numbers.into_iter().flat_map(|(flag, number)| [flag.into(), number.to_string()]));
-        words.extend(shard.into_iter().flat_map(|shard| ["--shard".into(), shard.to_string()]));
-        words.extend(walker.into_iter().flat_map(|_| ["--check".into(), "full".into()]));
+    /// The job that was running, or one walker of it.
+    fn repeat(&self, job: &Job, walker: Option<u32>) -> Vec<String> {
+        let mut words = vec!["monopoly".into()];
+        words.extend(flag("--board", self.board.display()));
+        words.extend(self.settings().into_iter().flat_map(|setting| flag("--rule", setting)));
+        words.extend([flag("--seed", job.size.seed), flag("--burn-in", job.size.burn_in)].concat());
+        if let (Some(points), None) = (job.precision, walker) {
+            return [words, flag("--precision", points).into()].concat();
+        }
+        let size = job.size.grown_to(walker.map_or(job.indexes(), |walker| job.indexes().max(walker + 1)));
+        words.extend([flag("--rolls", size.rolls), flag("--walkers", size.walkers)].concat());
+        match walker {
+            Some(walker) => words.extend(sampled::only(walker, size.active_walkers())),
+            None => words.extend(job.shard.into_iter().flat_map(|shard| flag("--shard", shard))),
+        }
         words
     }
 }
@@ -147,94 +135,57 @@ fn solve(args: &Args, board: &Board, options: &Options) -> Result<Odds> {
         ("--walkers", args.walkers.is_some() && long_run),
         ("--seed", args.seed.is_some() && long_run),
         ("--burn-in", args.burn_in.is_some()),
-        ("--precision", args.precision.is_some()),
-        ("--shard", args.shard.is_some()),
-        ("--checkpoint", args.checkpoint.is_some()),
-        ("--inject-fault=device", args.engine.fault.inject_fault == Some(Fault::Device)),
+        ("--precision", args.run.precision.is_some()),
+        ("--shard", args.run.shard.is_some()),
+        ("--checkpoint", args.run.checkpoint.is_some()),
+        ("--inject-fault=device", options.fault == Some(Fault::Device)),
     ];
     if let Some((flag, _)) = for_sampling.iter().find(|(_, given)| *given) {
         refuse!("--backend exact rolls no dice, so it cannot go with {flag}");
     }
-    if board.rules.decks != DeckOrder::Random && !board.decks.is_empty() {
-        args.console.note("exact solves decks=random (independent draws), where this board asks for decks that cycle");
-    }
-    Ok(exact_odds(board, &args.sampling(), options.check, args.engine.fault.inject_fault.is_some())?)
+    let odds = Simulator::open(options)?.monopoly(board, &args.sampling(), &args.console.control())?;
+    odds.warnings().iter().for_each(|warning| args.console.note(warning));
+    Ok(odds)
 }
 
 fn simulate(args: &Args, board: &Board, options: &Options) -> Result<Odds> {
-    if args.precision.is_some() && args.shard.is_some() {
-        refuse!("--precision needs every walker's counts to know when to stop, so it cannot go with --shard");
-    }
-    let job = Job { shard: args.shard, ..Job::new(board.clone(), &args.sampling())? };
+    let job = Job::new(board.clone(), &args.sampling())?;
     job.warnings.iter().for_each(|warning| args.console.warn(warning));
-    let checkpoint = args.checkpoint.as_deref().map(Destination::at).transpose()?;
-    let earlier = match &checkpoint {
-        None => None,
-        Some(Destination::File(path)) => Checkpoint::resume(path, &job)?,
-        Some(_) => refuse!("--checkpoint needs an ordinary file, which can be read back"),
-    };
-    let resumed =
-        earlier.as_ref().map(|earlier| announce_resuming(earlier, options.check, args.console)).transpose()?;
-
-    let control = stop_on_signal()?;
-    let engine = Engine::choose(options, |cpu| repays_gpu(&job, cpu), &mut |note| args.console.note(note))?;
-    let engine = args.engine.adjust(engine)?;
-    let mut simulation = Simulation::new(&job, &engine, earlier)?;
-    if args.engine.fault.inject_fault.is_some() && simulation.odds().run.complete {
-        refuse!("--inject-fault needs some work to spoil, and this run has none left to do");
-    }
-    let outcome = args.console.with_progress(
-        job.work().saturating_sub(resumed.unwrap_or(0)),
-        || control.done(),
-        || advance_to_end(&mut simulation, &control, checkpoint.as_ref(), args.console),
-    );
-
-    let odds = simulation.odds();
-    match outcome.map_err(anyhow::Error::downcast::<Error>) {
-        Ok(()) => {}
-        Err(Ok(Error::Interrupted)) => args.console.warn("interrupted: the result is incomplete"),
-        Err(Ok(error)) => return Err(with_repeat(error, &engine, |walker| args.repeat(&job, &odds, walker)).into()),
-        Err(Err(error)) => return Err(error),
+    let odds = Runs::open(&args.run, options, args.console)?.run(&job, |walker| args.repeat(&job, walker))?;
+    if !odds.is_complete() {
+        args.console.warn("interrupted: the result is incomplete");
     }
     Ok(odds)
 }
 
-/// Returns the work that is already done.
-fn announce_resuming(earlier: &Odds, check: Check, console: Console) -> Result<u64> {
-    let Some(sample) = earlier.run.sample.filter(|sample| sample.walkers_done > 0) else { return Ok(0) };
-    let weaker = format!("the checkpoint's walkers ran with --check {}", name_of(&earlier.check.mode));
-    match check {
-        _ if check <= earlier.check.mode => {}
-        Check::Full => refuse!("{weaker}, so --check full needs a new checkpoint"),
-        _ => console.warn(format!("{weaker}, and the result will say so")),
-    }
-    console.note(format!("resuming after {}", plural(sample.walkers_done.into(), "finished walker")));
-    Ok(sample.work_done())
+pub fn merge(args: &merge::Args, shards: merge::Shards<'_>) -> Result<()> {
+    let board = args.board.as_ref().map(Board::load).transpose()?;
+    let (output, odds) = (args.extras.open(&args.output, board.as_ref())?, args.join::<Odds>(shards)?);
+    refuse_other_board(&odds, board.as_ref())?;
+    output.write(odds)
 }
 
-/// Saves the checkpoint at the start, every few seconds, and however the run ends.
-fn advance_to_end(
-    simulation: &mut Simulation<'_>,
-    control: &Control,
-    checkpoint: Option<&Destination>,
-    console: Console,
-) -> Result<()> {
-    let save = |simulation: &Simulation<'_>| {
-        checkpoint.map_or(Ok(()), |file| file.write(&output::json(&Checkpoint::new(simulation.odds()))?))
-    };
-    save(simulation)?;
-    let mut saved = Instant::now();
-    loop {
-        let outcome = simulation.advance(control);
-        simulation.note.take().into_iter().for_each(|note| console.warn(note));
-        let goes_on = matches!(outcome, Ok(true));
-        if !goes_on || saved.elapsed() >= SAVE_EVERY {
-            // A full disk must not throw away the work that is still safe in memory.
-            save(simulation).unwrap_or_else(|failure| console.warn(failure.to_string()));
-            saved = Instant::now();
-        }
-        if !goes_on {
-            return Ok(outcome.map(drop)?);
-        }
+fn refuse_other_board(odds: &Odds, board: Option<&Board>) -> Result<()> {
+    if board.is_some_and(|board| !odds.is_of(board)) {
+        refuse!("--board has other squares or cards than the board that this job ran on");
     }
+    Ok(())
+}
+
+pub fn compare(args: &compare::Args, documents: [&Document; 2]) -> Result<Status> {
+    let [a, b] = args.read(documents, Odds::is_complete)?;
+    let comparison = Comparison::new(&a, &b);
+    args.output.emit(&comparison)?;
+    Ok(Status::passed_if(comparison.identical || !comparison.same_job))
+}
+
+pub fn show(args: &show::Args, document: &Document, format: Format) -> Result<show::Shown> {
+    let (odds, board) = (read_outcome::<Odds>(document)?, args.board.as_ref().map(Board::load).transpose()?);
+    refuse_other_board(&odds, board.as_ref())?;
+    if args.svg.is_some() && board.is_none() {
+        refuse!("--svg needs the board's colours, which results do not hold; add --board");
+    }
+    let OddsReport { rents, .. } = document.parse(&document.kind)?;
+    let drawing = board.map(|board| board_svg::draw(&board, &odds));
+    Ok(show::Shown { result: format.render(&odds_report(odds, rents))?, drawing })
 }

@@ -1,14 +1,17 @@
 //! Where results go. A file is replaced whole or not at all, and is known to be writable before the work starts.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
 
+use crate::document;
 use crate::error::refuse;
+use crate::file::{folder_of, is_special, replace, resolve};
 use crate::report::Report;
+use crate::text::printable_lines;
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Format {
@@ -16,36 +19,36 @@ pub enum Format {
     Text,
     Json,
     Csv,
+    #[value(alias = "md")]
+    Markdown,
 }
 
 impl Format {
     pub fn render(self, report: &impl Report) -> Result<Vec<u8>> {
         Ok(match self {
-            Self::Text => report.text().into(),
-            Self::Json => json(report)?,
+            // Stored results can hold any text at all, in any field.
+            Self::Text => printable_lines(&report.text()).into(),
+            Self::Json => document::json(report).into(),
             Self::Csv => report.csv().csv()?,
+            Self::Markdown => printable_lines(&report.markdown()).into(),
         })
     }
 }
 
-pub fn json(document: &impl serde::Serialize) -> Result<Vec<u8>> {
-    Ok((serde_json::to_string_pretty(document)? + "\n").into())
-}
-
 #[derive(clap::Args)]
-pub struct OutputArgs<F: ValueEnum + Default + Send + Sync + 'static = Format> {
+pub struct OutputArgs {
     /// The form of the result [default: by the extension of --output, else text]
     #[arg(long, ignore_case = true, value_enum)]
-    format: Option<F>,
+    format: Option<Format>,
     /// Write the result to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }
 
-impl<F: ValueEnum + Default + Send + Sync + 'static> OutputArgs<F> {
-    pub fn format(&self) -> F {
-        let by_extension = || F::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
-        self.format.clone().or_else(by_extension).unwrap_or_default()
+impl OutputArgs {
+    pub fn format(&self) -> Format {
+        let by_extension = || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        self.format.or_else(by_extension).unwrap_or_default()
     }
 
     pub fn destination(&self) -> Result<Destination> {
@@ -54,9 +57,7 @@ impl<F: ValueEnum + Default + Send + Sync + 'static> OutputArgs<F> {
         }
         Destination::or_stdout(self.output.as_deref())
     }
-}
 
-impl OutputArgs {
     /// For commands so quick that there is nothing to lose by finding out late that the file cannot be written.
     pub fn emit(&self, report: &impl Report) -> Result<()> {
         self.destination()?.write(&self.format().render(report)?)
@@ -185,36 +186,4 @@ impl Stream<'_> {
             _ => Ok(()),
         }
     }
-}
-
-/// Writes beside `path` and renames over it, so that a failure or a kill at any moment leaves the old file whole.
-fn replace(path: &Path, mut contents: impl Read) -> io::Result<()> {
-    let path = resolve(path);
-    // Opened as an ordinary file would be: tempfile's own are private to their owner.
-    let create = |path: &Path| File::create_new(path);
-    let mut new = tempfile::Builder::new().prefix(".dicewalk").make_in(folder_of(&path), create)?;
-    if let Ok(old) = fs::metadata(&path) {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    io::copy(&mut contents, new.as_file_mut())?;
-    new.as_file().sync_all()?;
-    new.persist(path)?;
-    Ok(())
-}
-
-/// `/dev/stdout` and its like may lead to an ordinary file, but one that the shell has open.
-fn is_special(path: &Path) -> bool {
-    let is_descriptor =
-        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name));
-    is_descriptor || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
-}
-
-/// Follows links, so that the file they lead to is replaced and not they themselves.
-fn resolve(path: &Path) -> PathBuf {
-    let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."))
 }

@@ -18,11 +18,10 @@ pub fn exit_on_signal() -> std::io::Result<()> {
 }
 
 /// From now on a signal only stops the work that is given this control.
-pub fn stop_on_signal() -> std::io::Result<Control> {
-    let stop: Arc<AtomicBool> = Arc::default();
+pub fn stop_on_signal(control: &Control) -> std::io::Result<()> {
     for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, stop.clone())?;
+        signal_hook::flag::register(signal, control.cancel_flag())?;
     }
     EXIT_AT_ONCE.store(false, Ordering::SeqCst);
-    Ok(Control::stopped_by(stop))
+    Ok(())
 }

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::control::Control;
+use crate::yut::judge::Attempt;
 
 /// Of longer output, only the start and the end are kept. The mark between them keeps it from passing for an answer.
 const MOST_BYTES: usize = 1 << 16;
@@ -15,15 +16,8 @@ const CUT_MARK: &str = "\n…\n";
 /// A program may leave children behind that hold its output open.
 const LINGER: Duration = Duration::from_millis(500);
 
-pub struct Finished {
-    /// `None` if it had to be killed.
-    pub status: Option<ExitStatus>,
-    pub stdout: String,
-    pub stderr: String,
-}
-
 /// No shell is involved. The program is killed after `timeout`, or when `control` says to stop.
-pub fn run(command: &[OsString], input: &str, timeout: Duration, control: &Control) -> io::Result<Finished> {
+pub fn run(command: &[OsString], input: &str, timeout: Duration, control: &Control) -> io::Result<Attempt> {
     let mut program = Command::new(&command[0]);
     program.args(&command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // In a group of its own, so that whatever a wrapper script has started can be killed with it.
@@ -37,7 +31,7 @@ pub fn run(command: &[OsString], input: &str, timeout: Duration, control: &Contr
     let (stdout, stderr) = (child.stdout.take().map(listen), child.stderr.take().map(listen));
     let status = wait(&mut child, timeout, control)?;
     let [stdout, stderr] = [stdout, stderr].map(|heard| heard.map(collect).unwrap_or_default());
-    Ok(Finished { status, stdout, stderr })
+    Ok(Attempt { ending: status.ok_or(timeout), stdout, stderr })
 }
 
 fn wait(child: &mut Child, timeout: Duration, control: &Control) -> io::Result<Option<ExitStatus>> {

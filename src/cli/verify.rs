@@ -1,23 +1,25 @@
 //! `dicewalk verify`
 
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
-use serde::Serialize;
 
-use super::Status;
 use super::console::{self, Console};
-use super::engines::{EngineSetArgs, Family, FaultArg, with_repeat};
-use super::output::{Format, OutputArgs, Stream, unless_reader_left};
+use super::engines::{EngineSetArgs, Family};
+use super::failure::{Failure, flag};
+use super::output::{Destination, Format, OutputArgs, Stream, unless_reader_left};
 use super::signals::stop_on_signal;
+use super::{Status, simulations};
 use crate::cpu::CpuPath;
-use crate::document::Header;
 use crate::engine::{Engine, EngineInfo};
 use crate::error::{Error, refuse};
-use crate::report::{Cell, Report, Table};
-use crate::text::{join, parse_duration, plural, printable, suggestion};
-use crate::verify::{Trial, soak, trials};
+use crate::gpu::{self, AdapterInfo};
+use crate::report::verify::{conclusion, last_line, reading_line};
+use crate::text::{parse_duration, suggestion};
+use crate::verify::Trial;
+use crate::verify::soak::{Reading, greatest_fall, soak};
+use crate::verify::verdict::{TrialResult, Verdict};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,17 +30,15 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Instead of the trials, keep the devices busy for this long and check every result
+    /// Instead of the trials, keep the devices busy for this long, such as 10m or 1h30m, and check every result
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     soak: Option<Duration>,
     /// Run only the trials of these names
     #[arg(long, value_name = "TRIAL", value_delimiter = ',')]
     only: Vec<String>,
-    /// Play only this walker of each Monopoly trial, to repeat a mismatch
-    #[arg(long, value_name = "INDEX", value_parser = clap::value_parser!(u32).range(..i64::from(u32::MAX)))]
+    /// Play only this walker or game of each trial, to repeat a mismatch
+    #[arg(long, visible_alias = "game", value_name = "INDEX", value_parser = clap::value_parser!(u32).range(..i64::from(u32::MAX)))]
     walker: Option<u32>,
-    #[command(flatten)]
-    fault: FaultArg,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -47,33 +47,12 @@ pub struct Args {
     engines: EngineSetArgs,
 }
 
-#[derive(Serialize)]
-struct Verdict {
-    #[serde(flatten)]
-    header: Header,
-    passed: bool,
-    complete: bool,
-    gpu_checked: bool,
-    results: Vec<Outcome>,
-}
-
-#[derive(Serialize)]
-struct Outcome {
-    trial: &'static str,
-    #[serde(flatten)]
-    engine: EngineInfo,
-    passed: bool,
-    /// What was compared, or the whole diagnosis.
-    detail: String,
-    #[serde(skip)]
-    status: Status,
-}
-
-/// Gathers outcomes, and shows each as it comes if the format is text.
+/// Gathers results, and shows each as it comes if the format is text.
 struct Log<'a> {
     stream: Stream<'a>,
     live: bool,
-    results: Vec<Outcome>,
+    results: Vec<TrialResult>,
+    status: Status,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -81,39 +60,40 @@ pub fn run(args: &Args) -> Result<Status> {
         refuse!("--soak runs instead of the trials, so it cannot go with --only");
     }
     let (trials, destination, format) = (chosen_trials(&args.only)?, args.output.destination()?, args.output.format());
-    let mut log = Log { stream: destination.stream()?, live: format == Format::Text, results: Vec::new() };
+    let live = format == Format::Text;
+    let mut log = Log { stream: destination.stream()?, live, results: Vec::new(), status: Status::Done };
     let paths = if args.soak.is_some() { vec![args.engines.cpu()?.path()] } else { CpuPath::available() };
-    let mut started = args.engines.start(&[Family::Cpu, Family::Gpu], &paths, args.console)?;
-    args.fault.apply_to_all(&mut started)?;
     let mut engines = Vec::new();
-    for (engine, _) in started {
+    for (engine, _) in args.engines.start(&args.engines.families(&[Family::Cpu, Family::Gpu])?, &paths, args.console)? {
         match engine {
             Ok(engine) => engines.push(engine),
-            Err(failure) => log.add("start", EngineInfo::named("gpu"), Err(failure))?,
+            Err(error) => {
+                log.add(
+                    "start",
+                    EngineInfo::named("gpu"),
+                    Err(Failure::new(&error, None, |_| Vec::new())),
+                    Vec::new(),
+                )?;
+            }
         }
     }
     let complete = match args.soak {
-        Some(duration) => soak_together(args, engines, duration, &mut log)?,
+        Some(duration) => {
+            let is_on_stdout = live && matches!(destination, Destination::Stdout);
+            soak_together(args, &to_soak(args, engines), duration, is_on_stdout, &mut log)?
+        }
         None => engines.iter().try_for_each(|engine| run_trials(args, engine, &trials, &mut log)).map(|()| true)?,
     };
 
-    let Log { mut stream, results, .. } = log;
-    let ending = if complete { Status::Done } else { Status::Interrupted };
-    let status = results.iter().fold(ending, |status, outcome| status.and(outcome.status));
-    let gpu_checked = results.iter().any(|outcome| outcome.engine.adapter.is_some());
-    let verdict = format.render(&Verdict {
-        header: Header::new("verify"),
-        passed: status == Status::Done,
-        complete,
-        gpu_checked,
-        results,
-    })?;
-    unless_reader_left(stream.put(|out| out.write_all(&verdict)))?;
-    stream.finish().map(|()| status)
+    let Log { mut stream, results, status, .. } = log;
+    let verdict = Verdict::new(results, complete);
+    let ending = if live { conclusion(&verdict).into() } else { format.render(&verdict)? };
+    unless_reader_left(stream.put(|out| out.write_all(&ending)))?;
+    stream.finish().map(|()| status.and(Status::complete_if(complete)))
 }
 
 fn chosen_trials(only: &[String]) -> Result<Vec<Trial>> {
-    let mut trials = trials();
+    let mut trials = simulations::trials();
     let names: Vec<&str> = trials.iter().map(|trial| trial.name).collect();
     if let Some(unknown) = only.iter().find(|name| !names.contains(&name.to_lowercase().as_str())) {
         refuse!("there is no trial `{unknown}`: {}", suggestion(unknown, &names));
@@ -122,18 +102,22 @@ fn chosen_trials(only: &[String]) -> Result<Vec<Trial>> {
     Ok(trials)
 }
 
-fn repeat(flag: &str, value: &str, walker: Option<u32>) -> Vec<String> {
-    let walker = walker.into_iter().flat_map(|walker| ["--walker".into(), walker.to_string()]);
-    ["verify", flag, value].map(String::from).into_iter().chain(walker).collect()
+impl Args {
+    /// `work` is the flag that names what failed.
+    fn explain(&self, error: &Error, work: impl FnOnce(Option<u32>) -> [String; 2]) -> Failure {
+        Failure::new(error, self.engines.fault.inject_fault, |walker| {
+            let only = walker.into_iter().flat_map(|walker| flag("--walker", walker));
+            ["verify".to_owned()].into_iter().chain(work(walker)).chain(only).collect()
+        })
+    }
 }
 
 fn run_trials(args: &Args, engine: &Engine, trials: &[Trial], log: &mut Log<'_>) -> Result<()> {
     for trial in trials {
         let outcome = trial.run(engine, args.walker);
         let lost = matches!(outcome, Err(Error::Device(_)));
-        let outcome =
-            outcome.map_err(|error| with_repeat(error, engine, |walker| repeat("--only", trial.name, walker)));
-        log.add(trial.name, engine.info(), outcome)?;
+        let outcome = outcome.map_err(|error| args.explain(&error, |_| flag("--only", trial.name)));
+        log.add(trial.name, engine.info(), outcome, Vec::new())?;
         if lost {
             break;
         }
@@ -141,85 +125,75 @@ fn run_trials(args: &Args, engine: &Engine, trials: &[Trial], log: &mut Log<'_>)
     Ok(())
 }
 
-/// Soaks the engines at the same time, as heat and power draw would have it. Returns false if a signal stopped them.
-fn soak_together(args: &Args, mut engines: Vec<Engine>, duration: Duration, log: &mut Log<'_>) -> Result<bool> {
-    // Unless told otherwise, the best kind of device there is: others would only take the CPU from its host thread.
-    // A card is listed once for each API, so one API is enough.
-    let kind = |engine: &Engine| engine.gpu().map(|gpu| (gpu.info.software, gpu.info.api.clone()));
-    let best = engines.iter().find_map(kind);
-    engines.retain(|engine| args.engines.names_any() || kind(engine) == best);
+/// Unless told otherwise, every card once, or else the best engine there is: others would only take the CPU from it.
+fn to_soak(args: &Args, mut engines: Vec<Engine>) -> Vec<Engine> {
+    let adapters: Vec<AdapterInfo> = engines.iter().filter_map(|engine| Some(engine.gpu()?.info.clone())).collect();
+    let mut chosen = gpu::cards(&adapters);
+    chosen.extend(adapters.first().map(|best| best.index));
+    let is_chosen = |engine: &Engine| engine.gpu().map_or(chosen.is_empty(), |gpu| chosen.contains(&gpu.info.index));
+    engines.retain(|engine| args.engines.names_any() || is_chosen(engine));
+    engines
+}
 
-    let control = stop_on_signal()?;
+/// Soaks the engines at the same time, as heat and power draw would have it. Returns false if a signal stopped them.
+fn soak_together(
+    args: &Args,
+    engines: &[Engine],
+    duration: Duration,
+    is_on_stdout: bool,
+    log: &mut Log<'_>,
+) -> Result<bool> {
+    let control = args.console.control();
+    stop_on_signal(&control)?;
     let soak_one = |engine: &Engine| {
-        soak(engine, duration, args.walker, &control).map_err(|error| {
-            // The others may have a long time to go.
-            if !matches!(error, Error::Interrupted) {
-                console::say(&format!("the soak has failed on {engine}"));
+        let mut readings = Vec::new();
+        let outcome = soak(engine, duration, args.walker, &control, |reading| {
+            let line = reading_line(&engine.info(), reading);
+            if is_on_stdout {
+                _ = writeln!(std::io::stdout(), "{line}")
+            } else {
+                args.console.note(line)
             }
-            let time =
-                |walker: Option<u32>| format!("{}s", if walker.is_some() { 1.0 } else { duration.as_secs_f64() });
-            with_repeat(error, engine, |walker| repeat("--soak", &time(walker), walker))
-        })
+            readings.push(reading);
+        });
+        let time = |walker: Option<u32>| format!("{}s", if walker.is_some() { 1.0 } else { duration.as_secs_f64() });
+        let outcome = outcome.map_err(|error| args.explain(&error, |walker| flag("--soak", time(walker))));
+        // The others may have a long time to go.
+        if outcome.as_ref().is_err_and(|failure| failure.status != Status::Interrupted) {
+            console::say(&format!("the soak has failed on {engine}"));
+        }
+        (outcome, readings)
     };
-    let start = Instant::now();
-    let outcomes = args.console.with_progress(
-        duration.as_secs(),
-        || start.elapsed().as_secs(),
-        || {
-            std::thread::scope(|scope| {
-                let threads: Vec<_> = engines.iter().map(|engine| scope.spawn(move || soak_one(engine))).collect();
-                threads
-                    .into_iter()
-                    .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                    .collect::<Vec<_>>()
-            })
-        },
-    );
-    let mut finished = engines.iter().zip(outcomes).filter(|(_, outcome)| !matches!(outcome, Err(Error::Interrupted)));
-    finished.try_for_each(|(engine, outcome)| log.add("soak", engine.info(), outcome))?;
+    let outcomes: Vec<_> = std::thread::scope(|scope| {
+        let threads: Vec<_> = engines.iter().map(|engine| scope.spawn(move || soak_one(engine))).collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    for (engine, (outcome, readings)) in engines.iter().zip(outcomes) {
+        if !outcome.as_ref().is_err_and(|failure| failure.status == Status::Interrupted) {
+            log.add("soak", engine.info(), outcome, readings)?;
+        }
+    }
     Ok(control.proceed().is_ok())
 }
 
 impl Log<'_> {
-    fn add(&mut self, trial: &'static str, engine: EngineInfo, outcome: Result<String, Error>) -> Result<()> {
-        let status = outcome.as_ref().map_or_else(Status::from, |_| Status::Done);
-        let (passed, detail) = (outcome.is_ok(), outcome.unwrap_or_else(|error| error.to_string()));
+    fn add(
+        &mut self,
+        trial: &str,
+        engine: EngineInfo,
+        outcome: Result<String, Failure>,
+        readings: Vec<Reading>,
+    ) -> Result<()> {
+        self.status = self.status.and(outcome.as_ref().map_or_else(|failure| failure.status, |_| Status::Done));
+        let (passed, detail) = (outcome.is_ok(), outcome.unwrap_or_else(|failure| failure.message));
+        let rate_fall = greatest_fall(&readings);
+        self.results.push(TrialResult { trial: trial.into(), engine, passed, detail, readings, rate_fall });
         if self.live {
-            let is_new = self.results.last().is_none_or(|last| last.engine != engine);
-            let heading = if is_new { printable(&engine.to_string()) + "\n" } else { String::new() };
-            let (mark, detail) =
-                (if passed { "ok" } else { "FAILED" }, join(detail.lines().map(printable), "\n       "));
-            unless_reader_left(self.stream.put(|out| writeln!(out, "{heading}  {mark:<6} {trial:<15} {detail}")))?;
+            unless_reader_left(self.stream.put(|out| out.write_all(last_line(&self.results).as_bytes())))?;
         }
-        self.results.push(Outcome { trial, engine, passed, detail, status });
         Ok(())
-    }
-}
-
-impl Report for Verdict {
-    /// The lines above it have already gone out.
-    fn text(&self) -> String {
-        let (all, failed) = (self.results.len() as u64, self.results.iter().filter(|outcome| !outcome.passed).count());
-        let engines = plural(self.results.chunk_by(|a, b| a.engine == b.engine).count() as u64, "engine");
-        let verdict = match failed {
-            0 if !self.complete => "INTERRUPTED: nothing had failed".into(),
-            0 => format!("PASSED: {} on {engines}", plural(all, "trial")),
-            _ => format!("FAILED: {failed} of {} on {engines}", plural(all, "trial")),
-        };
-        let hardware =
-            self.results.iter().filter_map(|outcome| outcome.engine.adapter.as_ref()).any(|adapter| !adapter.software);
-        let reach = match (self.gpu_checked, hardware) {
-            (false, _) => "; no GPU was checked",
-            (true, false) => "; only software adapters were checked, no hardware GPU",
-            (true, true) => "",
-        };
-        format!("\n{verdict}{reach}\n")
-    }
-
-    fn csv(&self) -> Table {
-        let row = |Outcome { trial, engine, passed, detail, .. }: &Outcome| {
-            [Cell::text(trial), Cell::text(engine), Cell::number(passed), Cell::text(detail)]
-        };
-        Table::new("trial,engine,passed,detail", self.results.iter().map(row))
     }
 }

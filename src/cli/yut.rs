@@ -8,20 +8,21 @@ use anyhow::Result;
 
 use super::Status;
 use super::console::Console;
-use super::engines::{EngineArgs, with_repeat};
+use super::engines::EngineArgs;
+use super::failure::{Failure, yut_rule_flags};
 use super::output::{self, Destination, Format, OutputArgs};
-use crate::control::Control;
 use crate::engine::Engine;
 use crate::error::{Error, refuse};
 use crate::report::yut::{AnswerWriter, Layout};
-use crate::report::{yut_all, yut_svg};
+use crate::report::yut_all::{self, AllPuzzles};
+use crate::report::yut_svg;
+use crate::simulator::Simulator;
 use crate::text;
-use crate::yut::all::{PUZZLES, Spread, solve_all};
+use crate::yut::all::{Spread, solve_all};
 use crate::yut::batch::solve_batch;
 use crate::yut::check::WHOLE_TREE;
-use crate::yut::choose_engine;
 use crate::yut::input::{RollReader, parse_rolls};
-use crate::yut::puzzle::{Detail, YutRules};
+use crate::yut::puzzle::{YutDetail, YutRules};
 use crate::yut::solver::Solver;
 
 const EXAMPLES: &str = "\
@@ -74,14 +75,14 @@ pub fn run(args: &Args) -> Result<Status> {
     let options = args.engine.options()?;
     output::keep_apart(args.batch.as_deref().as_slice(), &[args.output.output.as_deref(), args.svg.as_deref()])?;
     let destination = args.output.destination()?;
-    let engine = args.engine.adjust(choose_engine(&options, &mut |note| args.console.note(note))?)?;
+    let engine = Simulator::open(&options)?.yut_engine(&args.console.control())?;
     let outcome = match &args.batch {
         Some(path) => solve_file(args, &engine, path, &destination),
         None if args.all => solve_every_puzzle(args, &engine, &destination),
         None => solve_one(args, &engine, &destination),
     };
     output::unless_reader_left(outcome).map(|()| Status::Done).map_err(|error| match error.downcast::<Error>() {
-        Ok(error) => with_repeat(error, &engine, |_| args.repeat()).into(),
+        Ok(error) => Failure::new(&error, options.fault, |_| args.repeat()).into(),
         Err(other) => other,
     })
 }
@@ -104,28 +105,28 @@ impl Args {
     fn repeat(&self) -> Vec<String> {
         let puzzles =
             self.batch.as_ref().map_or(vec!["--all".into()], |path| vec!["--batch".into(), path.display().to_string()]);
-        [vec!["yut".into()], puzzles, self.rules().flags()].concat()
+        [vec!["yut".into()], puzzles, yut_rule_flags(self.rules()).collect()].concat()
     }
 
     fn rules(&self) -> YutRules {
         YutRules { pieces: self.pieces, finished_may_pass: self.finished_may_pass }
     }
 
-    fn detail(&self) -> Detail {
+    fn detail(&self) -> YutDetail {
         let shows_line = self.moves || self.svg.is_some() || self.output.format() == Format::Json;
         if self.count {
-            Detail::Games
+            YutDetail::Games
         } else if shows_line {
-            Detail::Line
+            YutDetail::Line
         } else {
-            Detail::Score
+            YutDetail::Score
         }
     }
 
     fn writer(&self) -> AnswerWriter {
         let layout = match self.output.format() {
-            Format::Text if self.batch.is_some() => Layout::Lines,
-            Format::Text => Layout::Page,
+            Format::Text | Format::Markdown if self.batch.is_some() => Layout::Lines,
+            Format::Text | Format::Markdown => Layout::Page,
             Format::Csv => Layout::Csv,
             Format::Json => Layout::Json,
         };
@@ -151,6 +152,9 @@ impl Args {
             if lists > 1 {
                 self.console.note(format!("{lists} lines of rolls are taken as one puzzle; `--batch -` solves each"));
             }
+        }
+        if rolls.is_empty() {
+            refuse!("there are no rolls; give some, such as: dicewalk yut 1 2 3 4 1 2 3 4 1 2");
         }
         Ok(rolls)
     }
@@ -211,7 +215,7 @@ fn solve_file(args: &Args, engine: &Engine, path: &Path, destination: &Destinati
 }
 
 fn solve_every_puzzle(args: &Args, engine: &Engine, destination: &Destination) -> Result<()> {
-    let (start, control, format) = (Instant::now(), Control::default(), args.output.format());
+    let (start, control, format) = (Instant::now(), args.console.control(), args.output.format());
     let (mut stream, mut spread) = (destination.stream()?, Spread::default());
     let emit = |first: usize, scores: &[i16]| {
         if format != Format::Csv {
@@ -220,18 +224,10 @@ fn solve_every_puzzle(args: &Args, engine: &Engine, destination: &Destination) -
         }
         stream.put(|out| yut_all::write_rows(out, first, scores))
     };
-    args.console.with_progress(
-        PUZZLES as u64,
-        || control.done(),
-        || solve_all(engine, args.rules(), &control, emit),
-    )?;
+    args.console.with_progress(&control, || solve_all(engine, args.rules(), &control, emit))?;
 
-    let seconds = start.elapsed().as_secs_f64();
-    let summary = match format {
-        Format::Csv => Vec::new(),
-        Format::Text => yut_all::text(&spread, engine, seconds).into(),
-        Format::Json => output::json(&yut_all::json(&spread, engine, args.rules(), seconds))?,
-    };
+    let report = AllPuzzles::new(spread, engine, args.rules(), start.elapsed().as_secs_f64());
+    let summary = if format == Format::Csv { Vec::new() } else { format.render(&report)? };
     stream.put(|out| out.write_all(&summary))?;
     stream.finish()
 }

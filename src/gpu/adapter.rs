@@ -54,6 +54,13 @@ pub fn adapters() -> Vec<Adapter> {
     catch_panic(|| Ok(list_adapters())).unwrap_or_default()
 }
 
+/// The graphics APIs that `WGPU_BACKEND` allows; empty if it is not set.
+pub fn named_apis() -> Vec<String> {
+    let is_named =
+        |api: &&wgpu::Backend| wgpu::Backends::from_env().is_some_and(|named| named.contains((**api).into()));
+    wgpu::Backend::ALL.iter().filter(is_named).map(wgpu::Backend::to_string).collect()
+}
+
 fn list_adapters() -> Vec<Adapter> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let mut handles = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));

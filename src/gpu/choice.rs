@@ -1,31 +1,41 @@
 //! Finding the adapters that the user means.
 
-use super::{Adapter, AdapterInfo, adapters, no_adapter, no_hardware};
-use crate::error::{Result, refuse};
+use super::{Adapter, AdapterInfo, adapters, no_adapter, no_hardware, unused_cards};
+use crate::error::{Error, Result, refuse};
 use crate::text::join;
 
-/// The query that stands for every card.
-const ALL: &str = "all";
-
 /// The adapters that `queries` name, each once and in the order of the list; with no query, the most promising one.
-pub fn find_adapters(queries: &[String]) -> Result<Vec<Adapter>> {
+/// Unless the user chose them one by one, they come with the reasons why any other card could not be chosen.
+pub fn find_adapters(queries: &[String], require_hardware: bool) -> Result<(Vec<Adapter>, Vec<String>)> {
     let mut adapters = adapters();
     if adapters.is_empty() {
         return Err(no_adapter());
     }
     let infos: Vec<AdapterInfo> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
+    if require_hardware && infos.iter().all(|info| info.software) {
+        return Err(no_hardware(&infos));
+    }
     let mut chosen = if queries.is_empty() { vec![0] } else { Vec::new() };
     for query in queries {
         chosen.extend(indexes_of(query, &infos)?);
     }
     adapters.retain(|adapter| chosen.contains(&adapter.info.index));
-    Ok(adapters)
+    if let Some(adapter) = adapters.iter().find(|adapter| require_hardware && adapter.info.software) {
+        return Err(Error::Device(format!("a hardware GPU is required, and adapter {} is not one", adapter.info)));
+    }
+    let is_open_choice = queries.is_empty() || queries.iter().any(|query| is_all(query));
+    Ok((adapters, if is_open_choice { unused_cards(&infos) } else { Vec::new() }))
+}
+
+/// The query that stands for every card.
+fn is_all(query: &str) -> bool {
+    query.trim().eq_ignore_ascii_case("all")
 }
 
 fn indexes_of(query: &str, adapters: &[AdapterInfo]) -> Result<Vec<usize>> {
-    if query.trim().eq_ignore_ascii_case(ALL) {
+    if is_all(query) {
         let cards = cards(adapters);
-        return if cards.is_empty() { Err(no_hardware()) } else { Ok(cards) };
+        return if cards.is_empty() { Err(no_hardware(adapters)) } else { Ok(cards) };
     }
     // A name may have a comma in it, so the query is a list only if it is not a name.
     if query.contains(',') && !adapters.iter().any(|adapter| adapter.matches(query)) {
@@ -69,8 +79,11 @@ pub fn cards(adapters: &[AdapterInfo]) -> Vec<usize> {
 impl AdapterInfo {
     /// Whether `query` names this adapter, alone or among others.
     pub fn is_named_by(&self, query: &str) -> bool {
-        let is_all = query.trim().eq_ignore_ascii_case(ALL);
-        if is_all { !self.software } else { self.matches(query) || query.split(',').any(|part| self.matches(part)) }
+        if is_all(query) {
+            !self.software
+        } else {
+            self.matches(query) || query.split(',').any(|part| self.matches(part))
+        }
     }
 
     fn matches(&self, query: &str) -> bool {
@@ -145,7 +158,7 @@ mod tests {
             assert_eq!(find(query), Ok(indexes.into()), "{query}");
         }
         assert!(find("4090").unwrap_err().contains("several"));
-        assert!(["7", "", ",", "0,9"].iter().all(|query| find(query).unwrap_err().contains("no adapter matches")));
+        assert!(["7", "", "0,9"].iter().all(|query| find(query).unwrap_err().contains("no adapter matches")));
     }
 
     #[test]

@@ -119,6 +119,7 @@ impl Gpu {
     }
 
     /// How many shaders have been compiled for this device.
+    #[cfg(test)]
     pub fn compilations(&self) -> u64 {
         self.pipelines().compilations
     }

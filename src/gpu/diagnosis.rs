@@ -22,15 +22,15 @@ pub fn may_have_hardware() -> bool {
 }
 
 pub fn no_adapter() -> Error {
-    with_causes(NO_ADAPTER)
+    with_causes(NO_ADAPTER, &[])
 }
 
-pub fn no_hardware() -> Error {
-    with_causes("no hardware GPU was found, and a software adapter does not count as one")
+pub fn no_hardware(adapters: &[AdapterInfo]) -> Error {
+    with_causes("no hardware GPU was found, and a software adapter does not count as one", adapters)
 }
 
-fn with_causes(message: &str) -> Error {
-    Error::Device([vec![message.to_owned()], unused_cards(&[])].concat().join(".\n"))
+fn with_causes(message: &str, adapters: &[AdapterInfo]) -> Error {
+    Error::Device([vec![message.to_owned()], unused_cards(adapters)].concat().join(".\n"))
 }
 
 /// For each card that seems to be here but is not among `adapters`, the likely cause and its remedy.

@@ -9,7 +9,7 @@ mod kernel;
 pub mod loop_limit;
 mod pipelines;
 
-pub use adapter::{Adapter, AdapterInfo, adapters};
+pub use adapter::{Adapter, AdapterInfo, adapters, named_apis};
 pub use choice::{cards, find_adapters};
 pub use device::{Gpu, catching_panics};
 pub use diagnosis::{may_have_hardware, no_adapter, no_hardware, unused_cards};
@@ -21,5 +21,5 @@ pub const DISPATCH_SECONDS: f64 = 0.05;
 
 #[cfg(test)]
 pub fn first_gpu() -> std::sync::Arc<Gpu> {
-    Gpu::open(&find_adapters(&[]).unwrap()[0]).unwrap()
+    Gpu::open(&adapters()[0]).unwrap()
 }

@@ -1,12 +1,13 @@
 //! Two results side by side.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::confidence::{SURE, margin};
 use super::odds::{EXACT_TIE, Odds, Sample};
 use crate::document::Header;
+use crate::sampling;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Comparison {
     #[serde(flatten)]
     header: Header,
@@ -17,7 +18,7 @@ pub struct Comparison {
     pub squares: Vec<Change>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Change {
     pub index: usize,
     pub name: String,
@@ -32,8 +33,10 @@ pub struct Change {
 }
 
 impl Comparison {
+    pub const KIND: &str = "compare";
+
     pub fn new(a: &Odds, b: &Odds) -> Self {
-        let mut job_differences = a.job_differences(b);
+        let mut job_differences = sampling::differences(a, b);
         if let (Some(a), Some(b), true) = (a.run.sample, b.run.sample, job_differences.is_empty()) {
             let part = |sample: Sample| (sample.size.share(sample.shard).start, sample.walkers_done);
             job_differences.extend((part(a) != part(b)).then(|| "different shares of the walkers".into()));
@@ -41,7 +44,7 @@ impl Comparison {
         let squares: Vec<Change> = (0..a.squares.len().max(b.squares.len())).map(|index| change(a, b, index)).collect();
         let identical = squares.iter().all(|square| !square.differs);
         Self {
-            header: Header::new("compare"),
+            header: Header::new(Self::KIND),
             same_job: job_differences.is_empty(),
             identical,
             job_differences,

@@ -1,20 +1,21 @@
 //! A job: everything that a run's counts depend on. No default here may depend on the hardware.
 
-use std::fmt;
 use std::ops::Range;
-use std::str::FromStr;
-
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 use super::confidence::{INTERVAL_95, margin};
 use super::exact::Chain;
-use super::tally::{GROUPS, Span};
+use super::odds::{Odds, Sample};
+use super::size::{MAX_ROLLS, Size};
+use super::tally::{GROUPS, Tally};
+use super::walkers::Walkers;
 use crate::board::Board;
 use crate::board::rules::DeckOrder;
 use crate::error::{Result, refuse};
-use crate::text::{parse_count, with_commas};
+use crate::random::STREAM;
+use crate::sampling::{self, Shard, Span};
+use crate::text::with_commas;
 
-pub const MAX_ROLLS: u64 = 10u64.pow(15);
 const MAX_BURN_IN: u64 = 1 << 16;
 const DEFAULT_ROLLS: u64 = 10u64.pow(9);
 const DEFAULT_WALKERS: u64 = 1 << 21;
@@ -37,20 +38,14 @@ pub struct Sampling {
     pub first: Option<u64>,
     /// Add walkers until every 95% interval is within this many percentage points.
     pub precision: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Size {
-    pub seed: u64,
-    pub walkers: u32,
-    pub rolls: u64,
-    pub burn_in: u64,
+    /// Run only this share of the walkers, for [`Odds::merge`].
+    pub shard: Option<Shard>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Job {
     pub board: Board,
-    /// With a `precision`, the size of one round.
+    /// With a `precision`, the size of one stage.
     pub size: Size,
     pub first: Option<u64>,
     pub precision: Option<f64>,
@@ -70,7 +65,7 @@ impl Job {
             let walkers = sampling.walkers.unwrap_or(DEFAULT_WALKERS);
             (walkers, walkers.saturating_mul(first), 0)
         } else if let Some(points) = sampling.precision {
-            let (walkers, walk) = round_for(points, shortest_walk);
+            let (walkers, walk) = stage_for(points, shortest_walk);
             (walkers, walkers * walk, usual_burn_in)
         } else {
             let rolls = sampling.rolls.unwrap_or(DEFAULT_ROLLS);
@@ -79,7 +74,7 @@ impl Job {
         };
         if rolls > MAX_ROLLS {
             refuse!(
-                "{} walkers × --first {} is more than the limit of 1e15 rolls",
+                "{} walkers × `Sampling::first` {} is more than the limit of 1e15 rolls",
                 with_commas(walkers),
                 with_commas(sampling.first.unwrap_or(0))
             );
@@ -87,45 +82,95 @@ impl Job {
         let size =
             Size { seed: sampling.seed, walkers: walkers as u32, rolls, burn_in: sampling.burn_in.unwrap_or(burn_in) };
         let (first, precision) = (sampling.first, sampling.precision);
-        Ok(Self { board, size, first, precision, shard: None, warnings: warnings(&size, settling.is_some(), burn_in) })
+        Ok(Self {
+            board,
+            size,
+            first,
+            precision,
+            shard: sampling.shard,
+            warnings: warnings(&size, settling.is_some(), burn_in),
+        })
+    }
+}
+
+impl sampling::Job for Job {
+    type Simulation = Walkers;
+    type Outcome = Odds;
+
+    fn simulation(&self) -> Arc<Walkers> {
+        Arc::new(Walkers::new(self.board.clone(), self.size.seed))
     }
 
-    /// About how many rolls the run will make, burn-in included.
-    pub fn work(&self) -> u64 {
-        let rounds = if self.precision.is_some() { EXPECTED_ROUNDS } else { 1 };
-        self.size
-            .spans(self.size.share(self.shard))
-            .map(|span| span.work())
-            .fold(0, u64::saturating_add)
-            .saturating_mul(rounds)
+    fn shard(&self) -> Option<Shard> {
+        self.shard
+    }
+
+    fn indexes(&self) -> u32 {
+        self.size.active_walkers()
+    }
+
+    fn span(&self, walkers: Range<u32>) -> Span {
+        let [longer, shorter] = self.size.spans(walkers);
+        if longer.count() > 0 { longer } else { shorter }
+    }
+
+    fn work(&self) -> u64 {
+        let stages = if self.precision.is_some() { EXPECTED_STAGES } else { 1 };
+        let [longer, shorter] = self.size.spans(self.size.share(self.shard));
+        longer.work().saturating_add(shorter.work()).saturating_mul(stages)
+    }
+
+    fn most_stages(&self) -> u32 {
+        let by_rolls = u32::try_from(MAX_ROLLS / self.size.rolls).unwrap_or(u32::MAX);
+        if self.precision.is_some() { by_rolls.min(u32::MAX / self.size.walkers) } else { 1 }
+    }
+
+    fn lacks_precision(&self, tally: &Tally) -> bool {
+        let widest = || (0..tally.squares()).filter_map(|square| tally.std_error(square)).fold(0.0, f64::max);
+        self.precision.is_some_and(|points| 100.0 * INTERVAL_95 * widest() > points)
+    }
+
+    fn unstarted(&self) -> Odds {
+        let (size, precision, shard) = (self.size, self.precision, self.shard);
+        let sample = Sample { stream: STREAM, size, precision, shard, walkers_done: 0, rolls_done: 0 };
+        Odds::unstarted(&self.board, sample, self.first, &self.warnings)
     }
 }
 
 impl Sampling {
     pub(crate) fn validate(&self) -> Result<()> {
         let limits = [
-            ("--rolls", self.rolls, 1..=MAX_ROLLS),
-            ("--walkers", self.walkers, 1..=u32::MAX.into()),
-            ("--burn-in", self.burn_in, 0..=MAX_ROLLS),
-            ("--first", self.first, 1..=MAX_ROLLS),
+            ("`Sampling::rolls`", self.rolls, 1..=MAX_ROLLS),
+            ("`Sampling::walkers`", self.walkers, 1..=u32::MAX.into()),
+            ("`Sampling::burn_in`", self.burn_in, 0..=MAX_ROLLS),
+            ("`Sampling::first`", self.first, 1..=MAX_ROLLS),
         ];
-        for (flag, value, range) in limits {
+        for (setting, value, range) in limits {
             if value.is_some_and(|value| !range.contains(&value)) {
-                refuse!("{flag} must be from {} to {}", range.start(), with_commas(*range.end()));
+                refuse!("{setting} must be from {} to {}", range.start(), with_commas(*range.end()));
             }
         }
         if self.precision.is_some_and(|points| !(FINEST_PRECISION..=100.0).contains(&points)) {
-            refuse!("--precision must be from {FINEST_PRECISION} to 100 percentage points");
+            refuse!("`Sampling::precision` must be from {FINEST_PRECISION} to 100 percentage points");
         }
         if self.first.is_some() && (self.rolls.is_some() || self.burn_in.is_some() || self.precision.is_some()) {
             refuse!(
-                "--first counts walkers × N rolls from square 0, so it cannot go with --rolls, --burn-in or --precision"
+                "`Sampling::first` counts that many rolls of each walker from square 0, so it cannot go with \
+                 `Sampling::rolls`, `Sampling::burn_in` or `Sampling::precision`"
             );
         }
         if self.precision.is_some() && (self.rolls.is_some() || self.walkers.is_some()) {
-            refuse!("--precision chooses the rolls and the walkers itself, so it cannot go with --rolls or --walkers");
+            refuse!(
+                "`Sampling::precision` chooses the rolls and the walkers itself, so it cannot go with \
+                 `Sampling::rolls` or `Sampling::walkers`"
+            );
         }
-        Ok(())
+        if self.precision.is_some() && self.shard.is_some() {
+            refuse!(
+                "`Sampling::precision` needs all the counts to know when to stop, so it cannot go with `Sampling::shard`"
+            );
+        }
+        Shard::validate(self.shard)
     }
 }
 
@@ -134,7 +179,7 @@ fn warnings(size: &Size, settles: bool, usual_burn_in: u64) -> Vec<String> {
     if !settles {
         warnings.push(format!(
             "this board does not forget where a token started within {} rolls, so sampled odds may be off by more \
-             than their errors; --backend exact gives the long-run average",
+             than their errors; `Backend::Exact` gives the long-run average",
             with_commas(MAX_BURN_IN)
         ));
     } else if size.burn_in < usual_burn_in {
@@ -166,72 +211,15 @@ fn deck_burn_in(board: &Board) -> u64 {
 
 /// Anything finer would pass the limit on rolls, even on the standard board.
 const FINEST_PRECISION: f64 = 0.000_002;
-const EXPECTED_ROUNDS: u64 = 16;
+const EXPECTED_STAGES: u64 = 16;
 
-/// The walkers in a round, and the rolls of each, for a 95% interval of ± `points`.
-fn round_for(points: f64, shortest_walk: u64) -> (u64, u64) {
+/// The walkers in a stage, and the rolls of each, for a 95% interval of ± `points`.
+fn stage_for(points: f64, shortest_walk: u64) -> (u64, u64) {
     // What the burn-in leaves of the start is shared among a walker's rolls, so this keeps it in step with the error.
     let walk = ((1.0 / points) as u64).next_power_of_two().clamp(shortest_walk, USUAL_WALK.end);
     // A square with a share of 5% needs about this many independent rolls.
     let rolls = (1900.0 / (points * points)) as u64;
-    ((rolls / EXPECTED_ROUNDS / walk).max(1).next_multiple_of(GROUPS as u64), walk)
-}
-
-impl Size {
-    /// The walkers that have rolls to count, of the whole job or of one shard.
-    pub fn share(&self, shard: Option<Shard>) -> Range<u32> {
-        let Shard { index, count } = shard.unwrap_or(Shard { index: 1, count: 1 });
-        let boundary = |shards: u32| (u64::from(self.active_walkers()) * u64::from(shards) / u64::from(count)) as u32;
-        boundary(index - 1)..boundary(index)
-    }
-
-    pub fn active_walkers(&self) -> u32 {
-        self.rolls.min(self.walkers.into()) as u32
-    }
-
-    /// Splits `walkers` into those that make an extra roll and those that do not.
-    pub fn spans(&self, walkers: Range<u32>) -> impl Iterator<Item = Span> + use<> {
-        let (each, extra) = (self.rolls / u64::from(self.walkers), (self.rolls % u64::from(self.walkers)) as u32);
-        let all = Span { walkers, burn_in: self.burn_in, rolls: each };
-        let (longer, shorter) = all.split(extra.saturating_sub(all.walkers.start));
-        [Span { rolls: each + 1, ..longer }, shorter].into_iter().filter(|span| span.count() > 0)
-    }
-
-    /// The size of `rounds` rounds of this size, if that is within the limits.
-    pub fn times(&self, rounds: u32) -> Option<Self> {
-        let rolls = self.rolls.checked_mul(rounds.into()).filter(|&rolls| rolls <= MAX_ROLLS)?;
-        Some(Self { walkers: self.walkers.checked_mul(rounds)?, rolls, ..*self })
-    }
-}
-
-/// One of `count` equal shares of a job's walkers, numbered from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shard {
-    pub index: u32,
-    pub count: u32,
-}
-
-impl Shard {
-    pub fn is_valid(&self) -> bool {
-        (1..=self.count).contains(&self.index)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let number = |text: &str| u32::try_from(parse_count(text).ok()?).ok();
-        let shard =
-            text.split_once('/').and_then(|(index, count)| Some(Self { index: number(index)?, count: number(count)? }));
-        shard.filter(Self::is_valid).ok_or("expected I/N with I from 1 to N, such as 3/8")
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
+    ((rolls / EXPECTED_STAGES / walk).max(1).next_multiple_of(GROUPS as u64), walk)
 }
 
 #[cfg(test)]
@@ -254,17 +242,5 @@ mod tests {
     fn default_burn_in_covers_the_chain_and_the_decks() {
         let burn_in = ["decks=random", "decks=shuffled", "decks=fixed"].map(|rule| size(&[rule], 1).burn_in);
         assert_eq!(burn_in, [64, 256, 1024]);
-    }
-
-    #[test]
-    fn shards_share_out_every_roll() {
-        for (walkers, rolls) in [(10, 7), (10, 1003), (u32::MAX, MAX_ROLLS)] {
-            let size = Size { seed: 0, walkers, rolls, burn_in: 0 };
-            let spans = (1..=13).flat_map(|index| size.spans(size.share(Some(Shard { index, count: 13 }))));
-            assert_eq!(
-                spans.map(|span| (0..GROUPS).map(|group| span.group_rolls(group)).sum::<u64>()).sum::<u64>(),
-                rolls
-            );
-        }
     }
 }

@@ -4,13 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::confidence::{SURE, margin};
 use super::exact::Solution;
-use super::job::{Job, Shard, Size};
+use super::size::Size;
 use super::tally::{GROUPS, Tally};
 use crate::board::Board;
 use crate::board::rules::{DeckOrder, Rules};
 use crate::document::Header;
 use crate::engine::{Check, Checked, EngineInfo};
-use crate::random::STREAM;
+use crate::error::Result;
+use crate::sampling::{self, Effort, Shard};
 
 /// Solved probabilities that are this near are equal but for rounding.
 pub const EXACT_TIE: f64 = 1e-12;
@@ -41,13 +42,11 @@ pub struct BoardInfo {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     #[serde(flatten)]
-    pub engine: EngineInfo,
+    pub effort: Effort,
     /// Absent from a solved result.
     #[serde(flatten)]
     pub sample: Option<Sample>,
     pub first: Option<u64>,
-    pub seconds: f64,
-    pub complete: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -60,13 +59,6 @@ pub struct Sample {
     /// Walkers finish in order, so these are the first of the job or the shard.
     pub walkers_done: u32,
     pub rolls_done: u64,
-}
-
-impl Sample {
-    /// The rolls made so far, burn-in included.
-    pub fn work_done(&self) -> u64 {
-        self.size.burn_in.saturating_mul(self.walkers_done.into()).saturating_add(self.rolls_done)
-    }
 }
 
 /// One square's share of the rolls.
@@ -105,7 +97,15 @@ pub struct CloseCall {
 }
 
 impl Odds {
-    pub(crate) const KIND: &str = "monopoly";
+    /// Joins the shards of one job, in any order, into exactly the result of the whole.
+    pub fn merge(shards: impl IntoIterator<Item = Self>) -> Result<Self> {
+        sampling::merge((1..).zip(shards).map(|(place, shard)| Ok((format!("result {place}"), shard))))
+    }
+
+    /// False if the run was cancelled. The odds are then those of the walkers that had finished.
+    pub fn is_complete(&self) -> bool {
+        self.run.effort.complete
+    }
 
     /// Every square, in board order.
     pub fn squares(&self) -> &[SquareOdds] {
@@ -123,6 +123,7 @@ impl Odds {
     }
 
     /// Reasons to trust the odds less than their standard errors suggest. Usually there are none.
+    /// A solved result says here that it took card draws to be independent, if the board does not.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -138,7 +139,7 @@ impl Odds {
             end_of_turn: None,
         };
         Self {
-            header: Header::new(Self::KIND),
+            header: Header::new(<Self as sampling::Outcome>::KIND),
             board: BoardInfo { name: board.name.clone(), fingerprint: board.fingerprint(), rules: board.rules },
             run,
             check: check.into(),
@@ -151,20 +152,21 @@ impl Odds {
     }
 
     /// A job on which no walker has finished.
-    pub(crate) fn unstarted(job: &Job, check: Check) -> Self {
-        let (size, precision, shard) = (job.size, job.precision, job.shard);
-        let sample = Some(Sample { stream: STREAM, size, precision, shard, walkers_done: 0, rolls_done: 0 });
-        let run = Run { engine: EngineInfo::default(), sample, first: job.first, seconds: 0.0, complete: false };
-        let mut odds = Self::blank(&job.board, run, check);
-        odds.check.passed = None;
-        odds.warnings.clone_from(&job.warnings);
-        odds.set_tally(&Tally::new(job.board.squares.len()));
+    pub(crate) fn unstarted(board: &Board, sample: Sample, first: Option<u64>, warnings: &[String]) -> Self {
+        let mut odds = Self::blank(board, Run { effort: Effort::default(), sample: Some(sample), first }, Check::Off);
+        odds.warnings = warnings.into();
+        odds.set_tally(&Tally::new(board.squares.len()));
         odds
     }
 
     pub(crate) fn solved(board: &Board, solution: &Solution, first: Option<u64>, check: Check, seconds: f64) -> Self {
-        let run = Run { engine: EngineInfo::named("exact"), sample: None, first, seconds, complete: true };
-        let mut odds = Self::blank(board, run, check);
+        let effort = Effort { engine: EngineInfo::named("exact"), engines: Vec::new(), seconds, complete: true };
+        let mut odds = Self::blank(board, Run { effort, sample: None, first }, check);
+        if board.rules.decks != DeckOrder::Random && !board.decks.is_empty() {
+            let warning =
+                "these are the odds with independent card draws (decks=random); this board's decks are cycled";
+            odds.warnings.push(warning.into());
+        }
         odds.board.rules.decks = DeckOrder::Random;
         for square in &mut odds.squares {
             square.probability = Some(solution.per_roll[square.index]);

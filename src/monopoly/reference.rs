@@ -1,17 +1,18 @@
 //! The rule book: one token, one roll at a time, read straight from the board. It is the judge of the other engines,
 //! so it shares nothing with them but the random stream.
 
-use super::tally::{Span, Tally};
+use super::tally::Tally;
 use crate::board::rules::{DeckOrder, JAIL_TRIES, Jail};
 use crate::board::{Action, Board};
 use crate::control::Control;
 use crate::error::Result;
 use crate::random::{Generator, Purpose, Roller};
+use crate::sampling::Span;
 
 pub fn walk(board: &Board, seed: u64, span: &Span, control: &Control) -> Result<Tally> {
     const REPORT_EVERY: u64 = 1 << 16;
     let mut tally = Tally::new(board.squares.len());
-    for walker in span.walkers.clone() {
+    for walker in span.indexes.clone() {
         let mut token = Token::new(board, seed, walker);
         let counts = tally.group_of(walker);
         for roll in 1..=span.life() {

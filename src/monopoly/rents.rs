@@ -1,6 +1,6 @@
 //! What each property earns, given the odds of resting on it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::odds::Odds;
 use crate::board::{Board, Square};
@@ -12,7 +12,7 @@ pub const ASSUMPTIONS: &str = "\
 - A rent that multiplies the roll uses the average roll.
 - The cost is the property's own price and buildings, without the rest of its group.";
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Rent {
     pub index: usize,
     pub name: String,

@@ -1,114 +1,100 @@
-//! Results that come back from files: whole ones, shards to merge, and checkpoints to resume.
+//! What must be known of a result before it is compared, merged or resumed.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use super::odds::{Group, Odds, Sample};
+use super::size::MAX_ROLLS;
+use super::tally::{GROUPS, Tally, group_rolls};
+use crate::board::{Board, MAX_SQUARES};
+use crate::engine::Checked;
+use crate::sampling::{Outcome, Progress};
+use crate::text::{join, with_commas};
 
-use serde::{Deserialize, Serialize};
-
-use super::job::{Job, Shard};
-use super::odds::{Odds, Sample};
-use crate::document::{Document, Header};
-use crate::engine::EngineInfo;
-use crate::error::{Result, refuse};
-use crate::text::{digest, join};
-
-pub fn read_odds(document: &Document) -> Result<Odds> {
-    let odds: Odds = document.parse(Odds::KIND)?;
-    odds.check_shape().map_err(|fault| document.damaged(fault))?;
-    Ok(odds)
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Checkpoint {
-    #[serde(flatten)]
-    header: Header,
-    checksum: String,
-    result: Odds,
-}
-
-impl Checkpoint {
-    const KIND: &str = "checkpoint";
-
-    pub fn new(result: Odds) -> Self {
-        Self { header: Header::new(Self::KIND), checksum: checksum(&result), result }
-    }
-
-    /// What the checkpoint at `path` has of `job`; `None` if there is no such file.
-    pub fn resume(path: &Path, job: &Job) -> Result<Option<Odds>> {
-        if !path.exists() {
-            return Ok(None);
-        }
-        let document = Document::read(path)?;
-        let Self { checksum: stored, result, .. } = document.parse(Self::KIND)?;
-        result.check_shape().map_err(|fault| document.damaged(fault))?;
-        let sample = result.check_counts().map_err(|fault| document.damaged(fault))?;
-        if stored != checksum(&result) {
-            return Err(document.damaged("its checksum is wrong"));
-        }
-
-        // A run to a precision has grown by some rounds since it began.
-        let rounds = if job.precision.is_some() { (sample.size.walkers / job.size.walkers).max(1) } else { 1 };
-        let grown = Job { size: job.size.times(rounds).unwrap_or(job.size), ..job.clone() };
-        let mut differences = result.job_differences(&Odds::unstarted(&grown, result.check.mode));
-        differences.extend((sample.shard != job.shard).then(|| "another --shard".into()));
-        differences.extend((sample.precision != job.precision).then(|| "another --precision".into()));
-        if !differences.is_empty() {
-            let differences = differences.join(", ");
-            refuse!("{} is a checkpoint of another job ({differences}); it is left as it is", path.display());
-        }
-        Ok(Some(result))
+impl Odds {
+    /// Whether `board` has this result's actions, cards and names of squares.
+    pub(crate) fn is_of(&self, board: &Board) -> bool {
+        let names = board.squares.iter().map(|square| &square.name);
+        board.fingerprint() == self.board.fingerprint && names.eq(self.squares.iter().map(|square| &square.name))
     }
 }
 
-/// Covers the counts alone, so that later releases may add fields. What decides them is compared with the job.
-fn checksum(result: &Odds) -> String {
-    digest(&join(result.groups.iter().flat_map(|group| &group.counts), " "))
-}
+impl Outcome for Odds {
+    type Tally = Tally;
+    const KIND: &str = "monopoly";
 
-/// Joins the shards of one job, in any order, into the result of the whole.
-pub fn merge(paths: &[PathBuf]) -> Result<Odds> {
-    let Some(first_path) = paths.first() else { refuse!("there is nothing to merge") };
-    let (mut whole, first_sample, Shard { count, .. }) = read_shard(first_path)?;
-    let mut tally = whole.tally();
-    let mut seen = BTreeMap::from_iter(first_sample.shard.map(|shard| (shard.index, first_path)));
-    for path in &paths[1..] {
-        let (odds, _, shard) = read_shard(path)?;
-        let mut differences = odds.job_differences(&whole);
-        differences.extend((shard.count != count).then(|| format!("{} shards in all against {count}", shard.count)));
-        if !differences.is_empty() {
-            let (path, first) = (path.display(), first_path.display());
-            refuse!("{path} and {first} are shards of different jobs: {}", differences.join(", "));
+    fn job_settings(&self) -> Vec<String> {
+        let first = self.run.first.map_or("the long run".into(), |rolls| format!("first={rolls}"));
+        let method = if self.run.sample.is_some() { "sampled" } else { "exact" };
+        let mut settings = vec![format!("board {}", self.board.fingerprint), format!("{} squares", self.squares.len())];
+        settings.extend(self.board.rules.settings());
+        settings.extend([first, method.into()]);
+        if let Some(Sample { stream, size, .. }) = self.run.sample {
+            settings.extend([
+                format!("stream={stream}"),
+                format!("seed={}", size.seed),
+                format!("walkers={}", with_commas(size.walkers.into())),
+                format!("rolls={}", with_commas(size.rolls)),
+                format!("burn-in={}", with_commas(size.burn_in)),
+            ]);
         }
-        if let Some(earlier) = seen.insert(shard.index, path) {
-            refuse!("shard {shard} is repeated: it is in {} and in {}", earlier.display(), path.display());
-        }
-        tally += &odds.tally();
-        whole.run.seconds += odds.run.seconds;
-        whole.check = whole.check.mode.min(odds.check.mode).into();
-        if whole.run.engine != odds.run.engine {
-            whole.run.engine = EngineInfo::named("mixed");
-        }
+        settings
     }
-    if seen.len() < count as usize {
-        let missing = (1..=count).filter(|index| !seen.contains_key(index)).map(|index| Shard { index, count });
-        let more = if count as usize - seen.len() > 20 { " and more" } else { "" };
-        refuse!("missing shard {}{more}", join(missing.take(20), ", "));
-    }
-    let (walkers_done, rolls_done) = (first_sample.size.active_walkers(), tally.rolls());
-    whole.run.sample = Some(Sample { shard: None, walkers_done, rolls_done, ..first_sample });
-    whole.set_tally(&tally);
-    Ok(whole)
-}
 
-fn read_shard(path: &Path) -> Result<(Odds, Sample, Shard)> {
-    let document = Document::read(path)?;
-    let odds = read_odds(&document)?;
-    let Some(shard) = odds.run.sample.and_then(|sample| sample.shard) else {
-        refuse!("{} is not a shard: it was made without --shard", path.display());
-    };
-    let sample = odds.check_counts().map_err(|fault| document.damaged(fault))?;
-    if !odds.run.complete || sample.walkers_done as usize != sample.size.share(Some(shard)).len() {
-        refuse!("shard {shard} in {} is unfinished: run it to its end", path.display());
+    fn check_shape(&self) -> Result<(), &'static str> {
+        let squares = self.squares.len();
+        let ensure = |holds: bool, fault: &'static str| if holds { Ok(()) } else { Err(fault) };
+        ensure((2..=MAX_SQUARES).contains(&squares), "it has too few or too many squares")?;
+        ensure(
+            self.squares.iter().enumerate().all(|(index, square)| square.index == index),
+            "its squares are out of order",
+        )?;
+        ensure(self.check.passed != Some(false), "it says that its check failed")?;
+        let Some(Sample { size, shard, walkers_done, .. }) = self.run.sample else {
+            return ensure(
+                self.run.effort.engine.backend == "exact" && self.groups.is_empty(),
+                "its run is not fully described",
+            );
+        };
+        ensure(size.walkers > 0 && size.rolls <= MAX_ROLLS && size.burn_in <= MAX_ROLLS, "its size is out of range")?;
+        ensure(shard.is_none_or(|shard| shard.is_valid()), "its shard is out of range")?;
+        ensure(walkers_done as usize <= size.share(shard).len(), "more walkers are done than it has")?;
+        let sound =
+            |group: &Group| group.counts.len() == squares && group.counts.iter().all(|&count| count <= MAX_ROLLS);
+        ensure(self.groups.len() == GROUPS && self.groups.iter().all(sound), "its groups are malformed")
     }
-    Ok((odds, sample, shard))
+
+    fn progress(&self) -> Result<Progress<Tally>, &'static str> {
+        let Sample { size, shard, walkers_done: done, .. } =
+            self.run.sample.ok_or("it is solved exactly, and has no counts")?;
+        let (tally, start) = (self.tally(), size.share(shard).start);
+        let spans = size.spans(start..start + done);
+        let groups_add_up = (tally.groups().enumerate()).all(|(group, counts)| {
+            counts.iter().sum::<u64>() == spans.iter().map(|span| group_rolls(span, group)).sum::<u64>()
+        });
+        if !groups_add_up || self.squares.iter().any(|square| square.count != Some(tally.count(square.index))) {
+            return Err("its counts do not add up");
+        }
+        let effort = self.run.effort.clone().with_engines(tally.rolls());
+        Ok(Progress { tally, indexes: size.active_walkers(), shard, done, check: self.check.mode, effort })
+    }
+
+    fn set_progress(&mut self, progress: &Progress<Tally>) {
+        self.run.effort = progress.effort.clone();
+        self.check = Checked::of(progress.check, progress.done);
+        if let Some(sample) = &mut self.run.sample {
+            (sample.size, sample.shard) = (sample.size.grown_to(progress.indexes), progress.shard);
+            (sample.walkers_done, sample.rolls_done) = (progress.done, progress.tally.rolls());
+        }
+        self.set_tally(&progress.tally);
+    }
+
+    fn precision(&self) -> Option<f64> {
+        self.run.sample?.precision
+    }
+
+    fn counts(&self) -> String {
+        join(self.groups.iter().flat_map(|group| &group.counts), " ")
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.warnings.push(warning.into());
+    }
 }

@@ -1,53 +1,16 @@
-//! What an engine is asked for, and what it gives back.
+//! What an engine gives back.
 
-use std::ops::{AddAssign, Range};
+use std::ops::AddAssign;
+
+use crate::sampling::{self, Span};
 
 /// Walker `i` is in group `i % GROUPS`. Standard errors come from the spread between groups.
 pub const GROUPS: usize = 64;
 
-/// Walkers that each make `burn_in` uncounted rolls, then `rolls` counted ones.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Span {
-    pub walkers: Range<u32>,
-    pub burn_in: u64,
-    pub rolls: u64,
-}
-
-impl Span {
-    pub fn count(&self) -> u32 {
-        self.walkers.end - self.walkers.start
-    }
-
-    /// One walker's rolls, counted or not.
-    pub fn life(&self) -> u64 {
-        self.burn_in + self.rolls
-    }
-
-    pub fn work(&self) -> u64 {
-        self.life().saturating_mul(self.count().into())
-    }
-
-    /// The first `count` walkers, or all if there are fewer, and the rest.
-    pub fn split(&self, count: u32) -> (Self, Self) {
-        let middle = self.walkers.start + count.min(self.count());
-        (Self { walkers: self.walkers.start..middle, ..*self }, Self { walkers: middle..self.walkers.end, ..*self })
-    }
-
-    /// The same rolls, for one walker.
-    pub fn only(&self, walker: u32) -> Self {
-        Self { walkers: walker..walker.saturating_add(1), ..*self }
-    }
-
-    pub fn chunks(&self, count: u32) -> impl Iterator<Item = Self> {
-        let starts = self.walkers.clone().step_by(count as usize);
-        starts.map(move |start| Self { walkers: start..self.walkers.end, ..*self }.split(count).0)
-    }
-
-    /// The rolls that these walkers count for one group.
-    pub fn group_rolls(&self, group: usize) -> u64 {
-        let members_below = |walker: u32| (u64::from(walker) + (GROUPS - 1 - group) as u64) / GROUPS as u64;
-        (members_below(self.walkers.end) - members_below(self.walkers.start)) * self.rolls
-    }
+/// The rolls that the walkers of `span` count for one group.
+pub fn group_rolls(span: &Span, group: usize) -> u64 {
+    let members_below = |walker: u32| (u64::from(walker) + (GROUPS - 1 - group) as u64) / GROUPS as u64;
+    (members_below(span.indexes.end) - members_below(span.indexes.start)) * span.steps
 }
 
 /// How often each group of walkers rested on each square.
@@ -65,15 +28,6 @@ impl Tally {
     /// `counts` are by group, then square.
     pub fn from_counts(counts: Vec<u64>) -> Self {
         Self { squares: counts.len() / GROUPS, counts }
-    }
-
-    /// Adds up the tallies of several pieces of work, if all of them finished.
-    pub fn sum<E>(squares: usize, parts: impl IntoIterator<Item = Result<Self, E>>) -> Result<Self, E> {
-        let mut sum = Self::new(squares);
-        for part in parts {
-            sum += &part?;
-        }
-        Ok(sum)
     }
 
     pub fn squares(&self) -> usize {
@@ -120,6 +74,20 @@ impl Tally {
         let squared = |deviation: f64| deviation * deviation;
         let spread: f64 = groups.iter().map(|(total, rolls)| rolls * squared(total / rolls - mean)).sum();
         (groups.len() > 1).then(|| (spread / (groups.len() - 1) as f64 / all_rolls).sqrt())
+    }
+}
+
+impl sampling::Tally for Tally {
+    fn amount(&self) -> u64 {
+        self.rolls()
+    }
+
+    fn spoil(&mut self, walker: u32) {
+        let counts = self.group_of(walker);
+        if let Some(square) = counts.iter().position(|&count| count > 0) {
+            counts[square] -= 1;
+            counts[(square + 1) % counts.len()] += 1;
+        }
     }
 }
 

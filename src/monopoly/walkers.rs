@@ -1,122 +1,83 @@
-//! The sampling engines behind one call: a span of walkers in, a tally out.
+//! Walkers as a simulation: an index is a walker, and a step is a roll.
 
-use std::fmt;
+use std::sync::Arc;
 
-use super::cpu::CpuWalkers;
-use super::gpu::{GpuWalkers, Home};
+use super::cpu::{CpuWalkers, PACK};
+use super::gpu::{GpuWalkers, Home, ROW_OF_WORKGROUPS};
 use super::reference;
-use super::tally::{GROUPS, Span, Tally};
+use super::tally::{Tally, group_rolls};
 use crate::board::Board;
 use crate::control::Control;
 use crate::cpu::Cpu;
-use crate::engine::{Engine, EngineInfo, Processor};
-use crate::error::Result;
+use crate::error::{Difference, Result};
+use crate::gpu::Gpu;
+use crate::sampling::{Costs, CpuEngine, GpuEngine, Simulation, Span};
+use crate::text::{plural, printable, with_commas};
 
-/// An engine that has been made ready for one board and seed.
-pub struct Walkers<'a> {
-    pub engine: Engine,
-    pub board: &'a Board,
+pub struct Walkers {
+    pub board: Board,
     pub seed: u64,
-    kind: Kind,
-    /// The walker whose counts are corrupted, if the engine injects a fault: the first that it is given.
-    victim: Option<u32>,
-    /// Whether a sample has yet filled whole workgroups of a GPU.
-    pub sampled_widely: bool,
+    /// Overrides where a GPU keeps its table, so that any adapter can test them all.
+    pub home: Option<Home>,
 }
 
-enum Kind {
-    Reference,
-    Cpu(Box<CpuWalkers>),
-    Gpu(Box<GpuWalkers>),
+impl Walkers {
+    pub fn new(board: Board, seed: u64) -> Self {
+        Self { board, seed, home: None }
+    }
 }
 
-impl<'a> Walkers<'a> {
-    /// `expected` is about how many walkers there will be.
-    pub fn new(engine: &Engine, board: &'a Board, seed: u64, expected: u32) -> Result<Self> {
-        Self::with_table_in(None, engine, board, seed, expected)
+impl Simulation for Walkers {
+    type Tally = Tally;
+    const INDEX: &str = "walker";
+    const COSTS: Costs = Costs {
+        least_batch: 1 << 23,
+        // The reference is some 20 times slower than `cpu`.
+        cpu_sample_ratio: 4096,
+        gpu_sample_ratio: 16_384,
+        // Every lane of a CPU's pack.
+        least_sample: (PACK, 1024),
+        // Enough rolls to get through a random word and draw some cards.
+        wide_sample: (ROW_OF_WORKGROUPS, 12),
+        most_replayed: 10u64.pow(12),
+    };
+
+    fn empty_tally(&self) -> Tally {
+        Tally::new(self.board.squares.len())
     }
 
-    /// A `home` overrides where a GPU keeps its table, so that any adapter can test them all.
-    pub fn with_table_in(
-        home: Option<Home>,
-        engine: &Engine,
-        board: &'a Board,
-        seed: u64,
-        expected: u32,
-    ) -> Result<Self> {
-        let kind = match &engine.processor {
-            Processor::Reference => Kind::Reference,
-            Processor::Cpu => Kind::Cpu(Box::new(CpuWalkers::new(board, &engine.cpu, expected))),
-            Processor::Gpu(gpu) => Kind::Gpu(Box::new(GpuWalkers::new(gpu, board, home, expected)?)),
+    fn reference(&self, span: &Span, control: &Control) -> Result<Tally> {
+        reference::walk(&self.board, self.seed, span, control)
+    }
+
+    fn on_cpu(&self, cpu: &Cpu, expected: u32) -> Box<dyn CpuEngine<Tally>> {
+        Box::new(CpuWalkers::new(&self.board, self.seed, cpu, expected))
+    }
+
+    fn on_gpu(&self, gpu: &Arc<Gpu>, expected: u32) -> Result<Box<dyn GpuEngine<Tally>>> {
+        Ok(Box::new(GpuWalkers::new(gpu, &self.board, self.seed, self.home, expected)?))
+    }
+
+    fn wrong_totals(&self, span: &Span, tally: &Tally) -> Vec<Difference> {
+        let total = |(group, counts): (usize, &[u64])| {
+            Difference::between(format_args!("rolls of group {group}"), counts.iter().sum(), group_rolls(span, group))
         };
-        Ok(Self { engine: engine.clone(), board, seed, kind, victim: None, sampled_widely: false })
+        tally.groups().enumerate().filter_map(total).collect()
     }
 
-    pub fn walk(&mut self, span: &Span, control: &Control) -> Result<Tally> {
-        let (seed, squares, cpu) = (self.seed, self.board.squares.len(), &self.engine.cpu);
-        let mut tally = match &mut self.kind {
-            Kind::Reference => walk_reference(self.board, seed, span, cpu, control),
-            Kind::Cpu(walkers) => {
-                on_all_threads(cpu, squares, span, walkers.pack_size(), |part| walkers.walk(seed, part, control))
-            }
-            Kind::Gpu(walkers) => walkers.walk(seed, span, control),
-        }?;
-        if self.engine.inject_fault {
-            let victim = *self.victim.get_or_insert(span.walkers.start);
-            let counts = tally.group_of(victim);
-            // Moving a count keeps the totals right, so that only the reference can tell.
-            if let Some(square) = counts.iter().position(|&count| count > 0 && span.walkers.contains(&victim)) {
-                counts[square] -= 1;
-                counts[(square + 1) % squares] += 1;
-            }
-        }
-        Ok(tally)
+    fn differences(&self, span: &Span, found: &Tally, expected: &Tally) -> Vec<Difference> {
+        let groups = found.groups().zip(expected.groups()).enumerate();
+        let differences = groups.flat_map(|(group, (found, expected))| {
+            let in_group = if span.count() > 1 { format!(", group {group}") } else { String::new() };
+            self.board.squares.iter().enumerate().filter_map(move |(index, square)| {
+                let what = format_args!("square {index} ({}){in_group}", printable(&square.name));
+                Difference::between(what, found[index], expected[index])
+            })
+        });
+        differences.collect()
     }
 
-    /// The fewest walkers that keep the processor busy.
-    pub fn width(&self) -> u32 {
-        let threads = self.engine.cpu.threads() as u32;
-        match (&self.kind, self.engine.gpu()) {
-            (Kind::Cpu(walkers), _) => threads * walkers.pack_size(),
-            (_, Some(gpu)) if gpu.info.software => 8 * GROUPS as u32,
-            (_, Some(_)) => 1 << 15,
-            _ => threads,
-        }
+    fn describe_steps(span: &Span) -> String {
+        format!("{} after a burn-in of {}", plural(span.steps, "roll"), with_commas(span.burn_in))
     }
-
-    pub fn info(&self) -> EngineInfo {
-        match &self.kind {
-            Kind::Cpu(walkers) => EngineInfo { cpu_path: Some(walkers.path().to_string()), ..self.engine.info() },
-            _ => self.engine.info(),
-        }
-    }
-}
-
-impl fmt::Display for Walkers<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.info().fmt(f)
-    }
-}
-
-pub fn walk_reference(board: &Board, seed: u64, span: &Span, cpu: &Cpu, control: &Control) -> Result<Tally> {
-    on_all_threads(cpu, board.squares.len(), span, 1, |part| reference::walk(board, seed, part, control))
-}
-
-/// Cuts `span` into parts that are whole multiples of `unit`: enough of them for the threads to finish together, but
-/// large ones, since each has a tally to set up and add.
-fn on_all_threads(
-    cpu: &Cpu,
-    squares: usize,
-    span: &Span,
-    unit: u32,
-    walk: impl Fn(&Span) -> Result<Tally> + Sync,
-) -> Result<Tally> {
-    const PARTS_PER_THREAD: u32 = 16;
-    /// Bounds the tallies that are held at once, whatever the number of threads.
-    const MOST_PARTS: u32 = 128;
-    let threads = cpu.threads() as u32;
-    let parts = threads * (span.work() >> 24).clamp(1, (MOST_PARTS / threads).clamp(1, PARTS_PER_THREAD).into()) as u32;
-    let parts: Vec<Span> =
-        span.chunks(span.count().div_ceil(parts).div_ceil(unit).max(1).saturating_mul(unit)).collect();
-    Tally::sum(squares, cpu.map(&parts, walk))
 }

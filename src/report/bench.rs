@@ -7,7 +7,7 @@ use crate::text::{join, plural, printable, rounded};
 
 const LEGEND: &str =
     "Spread is (max − min) / median. Wall and device times are of one repeat. Every repeat was checked.\n";
-const SOFTWARE_WARNING: &str = "A software adapter runs on the CPU: its figures are not a GPU's.\n";
+pub(super) const SOFTWARE_WARNING: &str = "A software adapter runs on the CPU: its figures are not a GPU's.\n";
 
 impl Report for BenchRecord {
     fn text(&self) -> String {
@@ -22,15 +22,22 @@ impl Report for BenchRecord {
             row.extend([result.median, result.min, result.max].map(Cell::number));
             row.extend([result.ratio_to_reference, result.ratio_to_cpu, result.device_seconds].map(Cell::maybe));
             row.extend([result.wall_seconds, result.startup_seconds, result.compile_seconds].map(Cell::number));
+            let driver = result.engine.adapter.as_ref().map(|adapter| adapter.driver.clone());
+            row.extend(
+                [&driver, &self.date, &self.host, &self.label].map(|text| Cell::Text(text.clone().unwrap_or_default())),
+            );
             row
         };
         let figures = "median,min,max,ratio_to_reference,ratio_to_cpu,device_seconds,wall_seconds,startup_seconds,compile_seconds";
-        Table::new(&format!("workload,{ENGINE_COLUMNS},unit,{figures}"), self.results.iter().map(row))
+        Table::new(
+            &format!("workload,{ENGINE_COLUMNS},unit,{figures},driver,date,host,label"),
+            self.results.iter().map(row),
+        )
     }
-}
 
-pub fn markdown(record: &BenchRecord) -> String {
-    document(record, "### ", |table| format!("\n{}", table.markdown()))
+    fn markdown(&self) -> String {
+        document(self, "### ", |table| format!("\n{}", table.markdown()))
+    }
 }
 
 fn document(record: &BenchRecord, heading_mark: &str, render: fn(&Table) -> String) -> String {
@@ -44,6 +51,9 @@ fn document(record: &BenchRecord, heading_mark: &str, render: fn(&Table) -> Stri
         machine.os,
         machine.arch,
     )];
+    let origin = [&record.label, &record.host, &record.date].into_iter().flatten().map(|text| printable(text));
+    sections[0] +=
+        &Some(join(origin, ", ")).filter(|line| !line.is_empty()).map(|line| line + "\n").unwrap_or_default();
     for results in record.results.chunk_by(|a, b| a.engine == b.engine) {
         let Measurement { engine, startup_seconds, .. } = &results[0];
         let startup =
@@ -82,7 +92,7 @@ fn three_digits(ratio: f64) -> String {
     format!("{ratio:.*}", (2.0 - ratio.log10().floor()).clamp(0.0, 12.0) as usize)
 }
 
-fn is_software(engine: &EngineInfo) -> bool {
+pub(super) fn is_software(engine: &EngineInfo) -> bool {
     engine.adapter.as_ref().is_some_and(|adapter| adapter.software)
 }
 
@@ -103,8 +113,16 @@ impl Report for BenchComparison {
             let rows = results.iter().map(|result| {
                 let [old, new] =
                     [result.old, result.new].map(|rate| Cell::number(rate.map_or("missing".into(), rounded)));
-                let (ratio, mark) =
-                    (Cell::maybe(result.ratio.map(three_digits)), if result.too_slow { "TOO SLOW" } else { "" });
+                let (ratio, mark) = (
+                    Cell::maybe(result.ratio.map(three_digits)),
+                    if result.too_slow {
+                        "TOO SLOW"
+                    } else if result.vanished {
+                        "VANISHED"
+                    } else {
+                        ""
+                    },
+                );
                 [Cell::text(&result.workload), old, new, Cell::text(&result.unit), ratio, Cell::text(mark)]
             });
             let table = Table::new("workload,old,new,unit,new / old,", rows).text();
@@ -114,6 +132,9 @@ impl Report for BenchComparison {
         }
         sections.extend(self.failures.iter().map(|failure| failure_text(failure)));
         if let Some(floor) = self.fail_below {
+            if self.results.iter().any(|result| result.vanished) {
+                sections.push("FAILED: the new record lacks a result that it was asked to measure\n".into());
+            }
             if self.results.iter().any(|result| result.too_slow) {
                 sections.push(format!("FAILED: something fell below {floor} of its old rate\n"));
             } else if self.passed {

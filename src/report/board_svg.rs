@@ -56,7 +56,7 @@ fn caption(odds: &Odds) -> Vec<(String, f64)> {
         let part = sample.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
         format!("from {}{part}", plural(sample.rolls_done, "roll"))
     }));
-    details.extend((!odds.run.complete).then(|| "incomplete".into()));
+    details.extend((!odds.is_complete()).then(|| "incomplete".into()));
     details.extend((!odds.warnings.is_empty()).then(|| "doubtful: see the run's warnings".into()));
     let doubt = if odds.modal_settled { "" } else { " (not settled)" };
     let mut lines = vec![(shortened(&odds.board.name, 30), 19.0)];

@@ -6,17 +6,27 @@ use svg::node::element::{Rectangle, Text, Title};
 use crate::text::printable;
 
 pub const INK: &str = "#1c2430";
+pub const BLUE: &str = "#2166ac";
+pub const GREY: &str = "#a8b0ba";
 
 /// A white page that reaches from `corner` over `size`.
 pub fn page(title: &str, corner: (f64, f64), size: (f64, f64)) -> Document {
-    let paper = Rectangle::new().set("x", corner.0).set("y", corner.1).set("width", size.0).set("height", size.1);
     Document::new()
         .set("viewBox", (corner.0, corner.1, size.0, size.1))
         .set("width", size.0)
         .set("height", size.1)
         .set("font-family", "sans-serif")
         .add(Title::new(printable(title)))
-        .add(paper.set("fill", "white"))
+        .add(rectangle(corner, size, "white"))
+}
+
+pub fn rectangle((x, y): (f64, f64), (width, height): (f64, f64), fill: &str) -> Rectangle {
+    Rectangle::new()
+        .set("x", tidy(x))
+        .set("y", tidy(y))
+        .set("width", tidy(width))
+        .set("height", tidy(height))
+        .set("fill", fill)
 }
 
 /// Text centred on a point.

@@ -2,23 +2,33 @@
 
 mod bench;
 pub mod board_svg;
+pub mod boards;
 mod compare;
+pub mod devices;
 mod drawing;
+pub mod fleet;
+mod judge;
 pub mod monopoly;
 mod table;
+pub mod verify;
 pub mod yut;
 pub mod yut_all;
 pub mod yut_svg;
 
-pub use bench::markdown;
 pub use table::{Cell, Table};
 
 use crate::engine::Check;
+use crate::sampling::{Contribution, Effort};
+use crate::text::{printable, rounded};
 
 /// A result that can be shown in every format.
 pub trait Report: serde::Serialize {
     fn text(&self) -> String;
     fn csv(&self) -> Table;
+
+    fn markdown(&self) -> String {
+        self.csv().markdown()
+    }
 }
 
 /// A bar of `share` times `columns`, to an eighth of a column.
@@ -41,4 +51,22 @@ fn check_text(check: Check) -> &'static str {
         Check::Sample => "passed; a sample of the work was replayed on the reference",
         Check::Full => "passed; all of the work was replayed on the reference",
     }
+}
+
+/// What ran and how fast: a line for each engine, if there were several. `done` is in `units`.
+fn effort_lines(effort: &Effort, done: u64, units: &str) -> Vec<String> {
+    let describe = |Contribution { engine, share, rate, failure, .. }: &Contribution| {
+        let ending = if failure.is_some() { ", until it failed" } else { "" };
+        format!("{engine}: {:.1}% of the work, at {} a second{ending}", 100.0 * share, rounded(*rate))
+    };
+    let engines = match &effort.engines[..] {
+        [] | [_] => vec![effort.engine.to_string()],
+        several => several.iter().map(describe).collect(),
+    };
+    let mut lines: Vec<String> = engines.iter().map(|engine| format!("Engine: {}", printable(engine))).collect();
+    if done > 0 && effort.seconds > 0.0 {
+        let rate = rounded(done as f64 / effort.seconds);
+        lines.push(format!("Speed:  {rate} {units} a second ({})", duration(effort.seconds)));
+    }
+    lines
 }

@@ -1,8 +1,8 @@
 //! A board's odds, for people and for spreadsheets.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Cell, Report, Table, bar, check_text, duration};
+use super::{Cell, Report, Table, bar, check_text, duration, effort_lines};
 use crate::board::rules::Rules;
 use crate::engine::Check;
 use crate::monopoly::confidence::SURE;
@@ -10,19 +10,22 @@ use crate::monopoly::odds::{CloseCall, Odds, Sample, SquareOdds};
 use crate::monopoly::rents::{ASSUMPTIONS, Rent};
 use crate::text::{plural, printable, rounded, shortened, with_commas};
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct OddsReport {
     #[serde(flatten)]
     pub odds: Odds,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rents: Option<Vec<Rent>>,
+    /// How to ask for a job of this very size.
+    #[serde(skip)]
+    pub repeat: Option<String>,
 }
 
 impl Report for OddsReport {
     fn text(&self) -> String {
         let odds = &self.odds;
         let mut sections = vec![heading(odds) + "\n"];
-        if let Some(Sample { size, shard, walkers_done, .. }) = odds.run.sample.filter(|_| !odds.run.complete) {
+        if let Some(Sample { size, shard, walkers_done, .. }) = odds.run.sample.filter(|_| !odds.is_complete()) {
             let walkers = plural(size.share(shard).len() as u64, "walker");
             sections.push(format!("INCOMPLETE: stopped after {} of {walkers}\n", with_commas(walkers_done.into())));
         }
@@ -32,7 +35,7 @@ impl Report for OddsReport {
             sections.extend(groups(odds));
         }
         sections.extend(self.rents.as_deref().filter(|rents| !rents.is_empty()).map(rents_text));
-        sections.push(provenance(odds));
+        sections.push(provenance(odds, self.repeat.as_deref()));
         sections.join("\n")
     }
 
@@ -161,13 +164,13 @@ fn rents_text(rents: &[Rent]) -> String {
 }
 
 /// What ran where, how fast, and what was checked.
-fn provenance(odds: &Odds) -> String {
+fn provenance(odds: &Odds, repeat: Option<&str>) -> String {
     let run = &odds.run;
     let Some(Sample { stream, size, precision, shard, walkers_done, rolls_done }) = run.sample else {
         let checked = if odds.check.mode == Check::Off { "off" } else { "passed; the solution fits the chain" };
         return format!(
             "Solved: the Markov chain, with independent card draws, in {}\nCheck:  {checked}\n",
-            duration(run.seconds)
+            duration(run.effort.seconds)
         );
     };
     let mut lines = Vec::new();
@@ -179,20 +182,10 @@ fn provenance(odds: &Odds) -> String {
         with_commas(size.burn_in),
         size.seed
     ));
-    if let Some(points) = precision.filter(|_| run.complete) {
-        lines.push(format!(
-            "Repeat: --rolls {} --walkers {} (asked for ±{points} points at 95%)",
-            size.rolls, size.walkers
-        ));
+    if let Some((points, repeat)) = precision.filter(|_| run.effort.complete).zip(repeat) {
+        lines.push(format!("Repeat: {repeat} (asked for ±{points} points at 95%)"));
     }
-    lines.push(format!("Engine: {}", printable(&run.engine.to_string())));
-    if rolls_done > 0 && run.seconds > 0.0 {
-        lines.push(format!(
-            "Speed:  {} counted rolls a second ({})",
-            rounded(rolls_done as f64 / run.seconds),
-            duration(run.seconds)
-        ));
-    }
+    lines.extend(effort_lines(&run.effort, rolls_done, "counted rolls"));
     let checked = if rolls_done > 0 { check_text(odds.check.mode) } else { "there was nothing to check" };
     lines.push(format!("Check:  {checked}\n"));
     lines.join("\n")

@@ -46,12 +46,20 @@ pub struct Table {
 impl Table {
     /// The header's names are parted by commas.
     pub fn new<R: Into<Vec<Cell>>>(header: &str, rows: impl IntoIterator<Item = R>) -> Self {
-        Self { header: header.split(',').map(Into::into).collect(), rows: rows.into_iter().map(Into::into).collect() }
+        Self::with_header(header.split(',').map(Into::into), rows)
+    }
+
+    /// For a header that may hold users' text.
+    pub fn with_header<R: Into<Vec<Cell>>>(
+        header: impl IntoIterator<Item = String>,
+        rows: impl IntoIterator<Item = R>,
+    ) -> Self {
+        Self { header: header.into_iter().collect(), rows: rows.into_iter().map(Into::into).collect() }
     }
 
     pub fn csv(&self) -> csv::Result<Vec<u8>> {
         let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(&self.header)?;
+        writer.write_record(self.header.iter().map(|name| Cell::text(name).in_csv()))?;
         self.rows.iter().try_for_each(|row| writer.write_record(row.iter().map(Cell::in_csv)))?;
         writer.into_inner().map_err(|error| error.into_error().into())
     }
@@ -71,7 +79,7 @@ impl Table {
         let used: Vec<usize> =
             (0..self.header.len()).filter(|&column| !self.rows.iter().all(|row| is_empty(&row[column]))).collect();
         let mut table = comfy_table::Table::new();
-        table.set_header(used.iter().map(|&column| &self.header[column]));
+        table.set_header(used.iter().map(|&column| escape(&self.header[column])));
         for row in &self.rows {
             table.add_row(used.iter().map(|&column| match &row[column] {
                 Cell::Text(text) => escape(text),

@@ -3,16 +3,15 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Cell, Table};
+use super::{Cell, Report, Table};
 use crate::document::Header;
 use crate::engine::{Checked, Engine};
 use crate::text::join;
-use crate::yut::board;
+use crate::yut::moves::YutMove;
 use crate::yut::puzzle::{YutAnswer, YutRules, line_text, score_text};
-use crate::yut::reference::{Move, replay};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layout {
@@ -84,7 +83,7 @@ impl AnswerWriter {
         match self.layout {
             Layout::Page | Layout::Lines => Ok(()),
             Layout::Csv => writeln!(out, "rolls,best{games}{}", if self.with_moves { ",moves" } else { "" }),
-            Layout::Json => write!(out, "{{\n{}  \"puzzles\": [", members(&json!(Header::new("yut")))),
+            Layout::Json => write!(out, "{{\n{}  \"puzzles\": [", members(&json!(Header::new(StoredAnswers::KIND)))),
         }
     }
 
@@ -105,7 +104,7 @@ impl AnswerWriter {
             writeln!(out, "games: {}\nbest games: {}", games.all, games.best)?;
         }
         if self.with_moves && answer.best.is_some() {
-            out.write_all(moves_table(&replay(self.rules, rolls, &answer.line)).as_bytes())?;
+            out.write_all(moves_table(rolls, &answer.moves(rolls, self.rules)).as_bytes())?;
         }
         Ok(())
     }
@@ -124,16 +123,16 @@ pub(super) fn write_score(out: &mut impl Write, best: Option<u32>) -> io::Result
     }
 }
 
-/// The fields that end every yut document, once the run is over.
-pub(super) fn run_json(engine: &Engine, rules: YutRules, seconds: f64, complete: bool) -> Value {
+/// The fields that end the document, once the run is over.
+fn run_json(engine: &Engine, rules: YutRules, seconds: f64, complete: bool) -> Value {
     let mut run = json!(engine.info());
     (run["seconds"], run["complete"]) = (seconds.into(), complete.into());
     json!({ "rules": rules, "run": run, "check": Checked::from(engine.check) })
 }
 
-#[derive(Serialize)]
-struct PuzzleJson<'a> {
-    rolls: &'a [u8],
+#[derive(Serialize, Deserialize)]
+struct PuzzleJson {
+    rolls: Vec<u8>,
     best: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     games: Option<u64>,
@@ -142,43 +141,57 @@ struct PuzzleJson<'a> {
     /// Counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     first_unplayable_roll: Option<usize>,
-    moves: Vec<MoveJson>,
+    moves: Vec<YutMove>,
 }
 
-#[derive(Serialize)]
-struct MoveJson {
-    piece: u8,
-    from: String,
-    to: String,
-    score: u32,
-    total: u32,
-}
-
-impl<'a> PuzzleJson<'a> {
-    fn new(rules: YutRules, rolls: &'a [u8], answer: &YutAnswer) -> Self {
-        let describe = |Move { piece, from, to, total, .. }: Move| MoveJson {
-            piece: piece + 1,
-            from: board::name(from),
-            to: board::name(to),
-            score: board::score(to),
-            total,
-        };
+impl PuzzleJson {
+    fn new(rules: YutRules, rolls: &[u8], answer: &YutAnswer) -> Self {
         Self {
-            rolls,
+            rolls: rolls.into(),
             best: answer.best,
-            games: answer.games.map(|games| games.all),
-            best_games: answer.games.map(|games| games.best),
+            games: answer.games(),
+            best_games: answer.best_games(),
             first_unplayable_roll: answer.first_unplayable_roll(),
-            moves: replay(rules, rolls, &answer.line).into_iter().map(describe).collect(),
+            moves: answer.moves(rolls, rules),
         }
     }
 }
 
-pub fn moves_table(moves: &[Move]) -> String {
-    let row = |(index, played): (usize, &Move)| {
-        let [number, roll, piece] = [index + 1, played.roll.into(), usize::from(played.piece) + 1].map(Cell::number);
-        let [from, to] = [played.from, played.to].map(|square| Cell::number(board::name(square)));
-        [number, roll, piece, from, to, Cell::number(board::score(played.to)), Cell::number(played.total)]
+/// The answers of a stored document.
+#[derive(Serialize, Deserialize)]
+pub struct StoredAnswers {
+    puzzles: Vec<PuzzleJson>,
+}
+
+impl StoredAnswers {
+    pub const KIND: &str = "yut";
+}
+
+impl Report for StoredAnswers {
+    fn text(&self) -> String {
+        match &self.puzzles[..] {
+            [only] if only.best.is_some() => {
+                format!("{}\n{}", self.csv().text(), moves_table(&only.rolls, &only.moves))
+            }
+            _ => self.csv().text(),
+        }
+    }
+
+    fn csv(&self) -> Table {
+        let row = |puzzle: &PuzzleJson| {
+            let [rolls, moves] = [join(&puzzle.rolls, " "), join(puzzle.moves.iter().map(|played| played.piece), " ")];
+            let [games, best_games] = [puzzle.games, puzzle.best_games].map(Cell::maybe);
+            [Cell::text(rolls), Cell::number(score_text(puzzle.best)), games, best_games, Cell::text(moves)]
+        };
+        Table::new("rolls,best,games,best_games,moves", self.puzzles.iter().map(row))
+    }
+}
+
+pub fn moves_table(rolls: &[u8], moves: &[YutMove]) -> String {
+    let row = |((number, roll), played): ((u32, &u8), &YutMove)| {
+        let [number, roll, piece] = [number, (*roll).into(), played.piece.into()].map(Cell::number);
+        let [from, to] = [&played.from, &played.to].map(Cell::number);
+        [number, roll, piece, from, to, Cell::number(played.score), Cell::number(played.total)]
     };
-    Table::new("#,roll,piece,from,to,score,total", moves.iter().enumerate().map(row)).text()
+    Table::new("#,roll,piece,from,to,score,total", (1..).zip(rolls).zip(moves).map(row)).text()
 }

@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::yut::{run_json, write_score};
-use super::{Cell, Table, bar, check_text, duration};
-use crate::document::Header;
-use crate::engine::Engine;
+use super::yut::write_score;
+use super::{Cell, Report, Table, bar, check_text, duration};
+use crate::document::{Document, Header};
+use crate::engine::{Check, Checked, Engine, EngineInfo};
+use crate::error::Result;
 use crate::text::{join, with_commas};
 use crate::yut::all::{Spread, rolls_numbered};
 use crate::yut::cpu::halves::best_of;
@@ -29,24 +30,64 @@ pub fn write_rows(out: &mut impl Write, first: usize, scores: &[i16]) -> io::Res
     Ok(())
 }
 
-pub fn json<'a>(spread: &'a Spread, engine: &Engine, rules: YutRules, seconds: f64) -> impl Serialize + 'a {
-    #[derive(Serialize)]
-    struct Document<'a> {
-        #[serde(flatten)]
-        header: Header,
-        #[serde(flatten)]
-        run: Value,
-        #[serde(flatten)]
-        spread: &'a Spread,
-    }
-    Document { header: Header::new("yut-all"), run: run_json(engine, rules, seconds, true), spread }
+/// How the scores are spread, and what found them.
+#[derive(Serialize, Deserialize)]
+pub struct AllPuzzles {
+    #[serde(flatten)]
+    header: Header,
+    rules: Value,
+    run: Run,
+    check: Checked,
+    #[serde(flatten, skip_deserializing)]
+    spread: Spread,
 }
 
-pub fn text(spread: &Spread, engine: &Engine, seconds: f64) -> String {
+#[derive(Serialize, Deserialize)]
+struct Run {
+    #[serde(flatten)]
+    engine: EngineInfo,
+    seconds: f64,
+    complete: bool,
+}
+
+impl AllPuzzles {
+    pub const KIND: &str = "yut-all";
+
+    pub fn new(spread: Spread, engine: &Engine, rules: YutRules, seconds: f64) -> Self {
+        let run = Run { engine: engine.info(), seconds, complete: true };
+        Self { header: Header::new(Self::KIND), rules: json!(rules), run, check: engine.check.into(), spread }
+    }
+
+    pub fn read(document: &Document) -> Result<Self> {
+        // Read apart, since serde cannot give a flattened map numbers for keys.
+        let spread: Spread = document.parse(Self::KIND)?;
+        let is_score = |score: &u32| *score <= 400;
+        if !spread.histogram.keys().chain(&spread.min).chain(&spread.max).all(is_score) {
+            return Err(document.damaged("a score is more than ten moves can make"));
+        }
+        Ok(Self { spread, ..document.parse(Self::KIND)? })
+    }
+}
+
+impl Report for AllPuzzles {
+    fn text(&self) -> String {
+        text(&self.spread, &self.run, self.check.mode)
+    }
+
+    /// The document does not hold each puzzle's score.
+    fn csv(&self) -> Table {
+        let row = |(&best, &puzzles): (&u32, &u64)| [Cell::number(best), Cell::number(puzzles)];
+        Table::new("best,puzzles", self.spread.histogram.iter().map(row))
+    }
+}
+
+fn text(spread: &Spread, Run { engine, seconds, .. }: &Run, check: Check) -> String {
     const STEP: u32 = 10;
     let mut lines = vec![format!("All {} ten-roll puzzles", with_commas(spread.puzzles)), String::new()];
     if let (Some(min), Some(max)) = (spread.min, spread.max) {
-        let band = |low: u32| (low, spread.histogram.range(low..low + STEP).map(|(_, puzzles)| puzzles).sum::<u64>());
+        let band = |low: u32| {
+            (low, spread.histogram.range(low..low + STEP).fold(0u64, |sum, (_, &puzzles)| sum.saturating_add(puzzles)))
+        };
         let bands: Vec<(u32, u64)> = (min / STEP..=max / STEP).map(|index| band(index * STEP)).collect();
         let most = bands.iter().map(|&(_, puzzles)| puzzles).max().unwrap_or(1) as f64;
         let rows = bands.iter().map(|&(low, puzzles)| {
@@ -61,7 +102,7 @@ pub fn text(spread: &Spread, engine: &Engine, seconds: f64) -> String {
     if spread.unplayable > 0 {
         lines.push(format!("None:     {} cannot be played to the end", with_commas(spread.unplayable)));
     }
-    lines.push(format!("Engine:   {engine}, {}", duration(seconds)));
-    lines.push(format!("Check:    {}\n", check_text(engine.check)));
+    lines.push(format!("Engine:   {engine}, {}", duration(*seconds)));
+    lines.push(format!("Check:    {}\n", check_text(check)));
     lines.join("\n")
 }

@@ -22,6 +22,11 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// [`printable`], but for the ends of lines.
+pub fn printable_lines(text: &str) -> String {
+    join(text.split('\n').map(printable), "\n")
+}
+
 /// The start of `text`, printable and at most `columns` wide.
 pub fn shortened(text: &str, columns: usize) -> String {
     use unicode_width::UnicodeWidthStr;
@@ -38,11 +43,6 @@ pub fn shortened(text: &str, columns: usize) -> String {
 
 pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
-}
-
-/// The word that selects `value` on the command line.
-pub fn name_of(value: &impl clap::ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
 /// The choice that `typed` is most likely a slip for.

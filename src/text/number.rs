@@ -29,14 +29,24 @@ pub fn parse_count(text: &str) -> Result<u64, String> {
     (digits + &"0".repeat(usize::from(zeros) - fraction.len())).parse().map_err(|_| "the number is too large".into())
 }
 
-/// Reads `90`, `30s`, `10m`, `1.5h` or `500ms`; a bare number is seconds.
+/// Reads `90`, `30s`, `10m`, `1.5h`, `500ms` or `1h30m`; a bare number is seconds.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    const UNITS: [(&str, f64); 6] =
+        [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0), ("d", 86400.0)];
     let text = text.trim().to_ascii_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let units = [("ms", 1e-3), ("", 1.0), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0), ("d", 86400.0)];
-    let seconds = units.iter().find(|(name, _)| *name == unit).zip(number.trim().parse::<f64>().ok());
-    let duration = seconds.and_then(|((_, unit), number)| Duration::try_from_secs_f64(number * unit).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or_else(|| "expected a time such as 30s, 10m or 2h".into())
+    let sum_of_parts = || {
+        let (mut rest, mut seconds) = (text.as_str(), 0.0);
+        while !rest.is_empty() {
+            let (number, after) = rest.split_at(rest.find(char::is_alphabetic)?);
+            let (unit, later) = after.split_at(after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len()));
+            let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0)?;
+            (rest, seconds) = (later, seconds + number * UNITS.iter().find(|(name, _)| *name == unit)?.1);
+        }
+        Some(seconds)
+    };
+    let duration =
+        text.parse().ok().or_else(sum_of_parts).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or_else(|| "expected a time such as 30s, 10m or 1h30m".into())
 }
 
 pub fn with_commas(number: u64) -> String {
@@ -75,6 +85,16 @@ mod tests {
         for (text, count) in cases {
             assert_eq!(parse_count(text), Ok(count), "{text}");
         }
+    }
+
+    #[test]
+    fn times_may_have_several_parts() {
+        for (text, seconds) in
+            [("90", 90.0), ("1h30m", 5400.0), ("1H 30min 5s", 5405.0), ("1.5h", 5400.0), ("250ms", 0.25)]
+        {
+            assert_eq!(parse_duration(text), Ok(Duration::from_secs_f64(seconds)), "{text}");
+        }
+        assert!(["", "0", "1h30", "h", "1h-5m", "5x", "inf"].iter().all(|text| parse_duration(text).is_err()));
     }
 
     #[test]

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use fearless_simd::{prelude::*, u8x32, u32x8};
 
+use super::Trial;
 use crate::cpu::vectorize;
 use crate::engine::{Engine, Processor};
-use crate::error::{Culprit, Difference, Mismatch, Result};
+use crate::error::{Culprit, Difference, Result};
 use crate::gpu::{Binding, Dispatch, Gpu, Kernel, Shader};
 use crate::random::lanes::{DiceLanes, Generators};
 use crate::random::{self, Dice, Generator, Purpose, Roller, Uniform, philox};
+use crate::sampling::fault::as_checked;
 use crate::text::{join, plural};
 
 const DOUBLE_MARK: u32 = 1000;
@@ -29,10 +31,14 @@ struct Case {
     outputs: Vec<u32>,
 }
 
-pub fn known_answers(engine: &Engine) -> Result<String> {
+pub fn trial() -> Trial {
+    Trial::new("stream", |engine, _| known_answers(engine))
+}
+
+fn known_answers(engine: &Engine) -> Result<String> {
     let lines = include_str!("known_answers.txt").lines().filter(|line| !line.starts_with('#'));
     let cases: Vec<Case> = lines.filter(|line| !line.is_empty()).map(|line| Case::parse(line).expect(line)).collect();
-    let mut answers: Vec<[u32; 8]> = match &engine.processor {
+    let answers: Vec<[u32; 8]> = match &engine.processor {
         Processor::Gpu(gpu) => answer_on_gpu(gpu, &cases)?,
         Processor::Reference => cases.iter().map(Case::answer).collect(),
         Processor::Cpu => {
@@ -40,11 +46,11 @@ pub fn known_answers(engine: &Engine) -> Result<String> {
             cases.iter().map(|case| vectorize!(path, simd => case.answer_in_lanes(simd), else case.answer())).collect()
         }
     };
-    answers[0][0] ^= u32::from(engine.inject_fault);
-    let differences = cases.iter().zip(answers).filter_map(|(case, found)| {
+    let answers = as_checked(engine, &answers, |answers| answers[0][0] ^= 1);
+    let differences = cases.iter().zip(answers.iter()).filter_map(|(case, found)| {
         Difference::between(case.question, join(&found[..case.outputs.len()], " "), join(&case.outputs, " "))
     });
-    Mismatch::check(differences, engine, || ("the random stream is wrong".into(), Culprit::WholeRun))?;
+    engine.info().confirm(differences, || ("the random stream is wrong".into(), Culprit::WholeRun))?;
     Ok(plural(cases.len() as u64, "known answer"))
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::check;
 use super::cpu::halves::{ENDINGS, ROLLS, UNPLAYABLE, best_of};
-use super::puzzle::{Detail, YutRules};
+use super::puzzle::{YutDetail, YutRules};
 use super::solver::Solver;
 use crate::control::Control;
 use crate::engine::{Check, Engine, Processor};
@@ -37,17 +37,18 @@ pub fn solve_all<E: From<Error>>(
     let replays_all = engine.check == Check::Full || matches!(engine.processor, Processor::Reference);
     if replays_all && rules.pieces > 2 {
         refuse!(
-            "the reference could not finish every puzzle with over 2 pieces; use --backend cpu or gpu, and --check sample"
+            "the reference could not finish every puzzle with over 2 pieces; use `Backend::Cpu` or \
+             `Backend::Gpu`, and `Check::Sample`"
         );
     }
-    let mut solver = Solver::new(engine, rules, Detail::Score)?;
+    let mut solver = Solver::new(engine, rules, YutDetail::Score)?;
     let mut scores = vec![0; CHUNK];
+    control.set_progress(0, PUZZLES as u64);
     for first in (0..PUZZLES).step_by(CHUNK) {
         if let Some(halves) = solver.build_table() {
             for (best, opening) in scores.chunks_mut(ENDINGS).zip(first / ENDINGS..) {
                 halves.solve_opening(opening, best);
             }
-            scores[0] += i16::from(engine.inject_fault);
             check_chunk(engine, rules, first, &scores)?;
         } else {
             let puzzles: Vec<Vec<u8>> = (first..first + CHUNK).map(|number| rolls_numbered(number).into()).collect();
@@ -70,7 +71,7 @@ fn check_chunk(engine: &Engine, rules: YutRules, first: usize, scores: &[i16]) -
 }
 
 /// How the scores are spread.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Spread {
     pub puzzles: u64,
     pub unplayable: u64,

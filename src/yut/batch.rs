@@ -25,7 +25,7 @@ pub fn solve_batch<E: From<Error>>(
 ) -> Result<Option<Error>, E> {
     // A GPU needs many puzzles to fill it; the CPU is quickest with a chunk that stays in its cache.
     let chunk = if solver.engine.gpu().is_some() { 1 << 16 } else { 1 << 12 };
-    let (mut puzzles, mut ten_roll_puzzles, mut pace) = (Vec::new(), 0, Pace::new(SLICE_SECONDS, 2));
+    let (mut puzzles, mut slicer) = (Vec::new(), Slicer::default());
     loop {
         let read = reader.read_puzzle(&mut puzzles, |rolls| solver.admit(rolls));
         let goes_on = matches!(read, Ok(true));
@@ -33,22 +33,45 @@ pub fn solve_batch<E: From<Error>>(
         if goes_on && puzzles.len() < chunk && reader.has_line_ready() {
             continue;
         }
-        ten_roll_puzzles += puzzles.iter().filter(|rolls| rolls.len() == ROLLS).count();
-        if ten_roll_puzzles >= PUZZLES_WORTH_A_TABLE {
-            solver.build_table();
-        }
-        let mut waiting = &puzzles[..];
-        while !waiting.is_empty() {
-            let (slice, work) = take_work(&mut waiting, pace.work());
-            let start = Instant::now();
-            let answers = solver.solve(slice)?;
-            pace.record(work, start.elapsed().as_secs_f64());
-            emit(slice, &answers)?;
-        }
+        slicer.solve(solver, &puzzles, &mut emit)?;
         puzzles.clear();
         if !goes_on {
             return Ok(read.err());
         }
+    }
+}
+
+/// Solves many puzzles a slice at a time, so that their answers come out steadily.
+pub struct Slicer {
+    pace: Pace,
+    ten_roll_puzzles: usize,
+}
+
+impl Default for Slicer {
+    fn default() -> Self {
+        Self { pace: Pace::new(SLICE_SECONDS, 2), ten_roll_puzzles: 0 }
+    }
+}
+
+impl Slicer {
+    pub fn solve<E: From<Error>>(
+        &mut self,
+        solver: &mut Solver,
+        mut waiting: &[Vec<u8>],
+        mut emit: impl FnMut(&[Vec<u8>], &[YutAnswer]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.ten_roll_puzzles += waiting.iter().filter(|rolls| rolls.len() == ROLLS).count();
+        if self.ten_roll_puzzles >= PUZZLES_WORTH_A_TABLE {
+            solver.build_table();
+        }
+        while !waiting.is_empty() {
+            let (slice, work) = take_work(&mut waiting, self.pace.work());
+            let start = Instant::now();
+            let answers = solver.solve(slice)?;
+            self.pace.record(work, start.elapsed().as_secs_f64());
+            emit(slice, &answers)?;
+        }
+        Ok(())
     }
 }
 

@@ -1,9 +1,12 @@
 //! Checking answers against the reference.
 
-use super::puzzle::{Detail, MAX_ROLLS, YutAnswer, YutRules, line_text, score_text};
+use std::borrow::Cow;
+
+use super::puzzle::{MAX_ROLLS, YutAnswer, YutDetail, YutRules, line_text, score_text};
 use super::{cpu, reference};
 use crate::engine::{Check, Engine};
-use crate::error::{Culprit, Difference, Error, Mismatch, Result};
+use crate::error::{Culprit, Difference, Error, Result};
+use crate::sampling::fault;
 use crate::text::join;
 
 /// The name of the subtree that no move leads to. Others are named by the pieces moved, as in `1-1-2`.
@@ -14,6 +17,7 @@ const LATE_ROLLS: usize = 4;
 
 /// Checks an answer that has its line or its dead end, as thoroughly as the engine's options say.
 pub fn answer(engine: &Engine, rules: YutRules, rolls: &[u8], found: &YutAnswer) -> Result<()> {
+    let found = &*as_checked(engine, found);
     let differences = match (engine.check, found.best) {
         (Check::Off, _) => Vec::new(),
         (Check::Full, Some(_)) => differences(found, &reference::search(rules, rolls, &[])),
@@ -27,7 +31,7 @@ pub fn answer(engine: &Engine, rules: YutRules, rolls: &[u8], found: &YutAnswer)
         }
         (Check::Sample, None) => dead_end_differences(rules, rolls, found, LATE_ROLLS),
     };
-    Mismatch::check(differences, engine, || blame(rules, rolls, None, found))
+    engine.info().confirm(differences, || blame(rules, rolls, None, found))
 }
 
 /// Checks one answer against another that has passed its own check. Either may lack its line.
@@ -39,12 +43,12 @@ pub fn agreement(
     expected: &YutAnswer,
 ) -> Result<()> {
     let [found, expected] = [found, expected].map(|answer| YutAnswer { line: Vec::new(), dead_end: None, ..*answer });
-    Mismatch::check(differences(&found, &expected), engine, || blame(rules, rolls, None, &found))
+    engine.info().confirm(differences(&as_checked(engine, &found), &expected), || blame(rules, rolls, None, &found))
 }
 
 /// Checks a score from the table of ten-roll puzzles. That keeps no lines, so the search finds one to replay.
 pub fn table_score(engine: &Engine, rules: YutRules, rolls: &[u8], best: Option<u32>) -> Result<()> {
-    let found = cpu::with_dead_end(rules, rolls, YutAnswer { best, ..cpu::solve(rules, rolls, Detail::Line) });
+    let found = cpu::with_dead_end(rules, rolls, YutAnswer { best, ..cpu::solve(rules, rolls, YutDetail::Line) });
     let mut outcome = answer(engine, rules, rolls, &found);
     // The puzzle alone would be searched, not looked up, and so would not show the fault again.
     if let Err(Error::Mismatch(mismatch)) = &mut outcome {
@@ -65,24 +69,24 @@ fn dead_end_differences(rules: YutRules, rolls: &[u8], found: &YutAnswer, rolls_
 
 /// Checks the games that begin with `prefix`, in full.
 pub fn subtree(engine: &Engine, rules: YutRules, rolls: &[u8], prefix: &[u8], found: &YutAnswer) -> Result<()> {
-    let differences = differences(found, &reference::search(rules, rolls, prefix));
-    Mismatch::check(differences, engine, || blame(rules, rolls, Some(prefix), found))
+    let differences = differences(&as_checked(engine, found), &reference::search(rules, rolls, prefix));
+    engine.info().confirm(differences, || blame(rules, rolls, Some(prefix), found))
+}
+
+fn as_checked<'a>(engine: &Engine, found: &'a YutAnswer) -> Cow<'a, YutAnswer> {
+    fault::as_checked(engine, found, |answer| answer.best = Some(answer.best.unwrap_or(0) + 1))
+}
+
+pub fn subtree_name(prefix: &[u8]) -> String {
+    if prefix.is_empty() { WHOLE_TREE.into() } else { line_text(prefix, "-") }
 }
 
 fn blame(rules: YutRules, rolls: &[u8], subtree: Option<&[u8]>, found: &YutAnswer) -> (String, Culprit) {
-    let mut arguments: Vec<String> = rolls.iter().map(u8::to_string).collect();
-    arguments.extend(rules.flags());
-    arguments.extend(found.games.map(|_| "--count".into()));
-    if rules.searchable(rolls.len()) {
-        arguments.extend(["--check".into(), "full".into()]);
-    }
-    let mut subject = format!("puzzle {}", join(rolls, " "));
-    if let Some(prefix) = subtree {
-        let name = if prefix.is_empty() { WHOLE_TREE.into() } else { line_text(prefix, "-") };
-        subject += &format!(", subtree {name},");
-        arguments.extend(["--subtree".into(), name]);
-    }
-    (subject + " differs from the reference", Culprit::Puzzle(arguments))
+    let part = subtree.map(|prefix| format!(", subtree {},", subtree_name(prefix))).unwrap_or_default();
+    let YutRules { pieces, finished_may_pass } = rules;
+    let (counted, subtree) = (found.games.is_some(), subtree.map(Into::into));
+    let culprit = Culprit::Puzzle { rolls: rolls.into(), pieces, finished_may_pass, counted, subtree };
+    (format!("puzzle {}{part} differs from the reference", join(rolls, " ")), culprit)
 }
 
 fn differences(found: &YutAnswer, expected: &YutAnswer) -> Vec<Difference> {

@@ -26,35 +26,33 @@ impl Default for YutRules {
 }
 
 impl YutRules {
-    /// The flags that choose these rules.
-    pub(crate) fn flags(&self) -> Vec<String> {
-        let passing = self.finished_may_pass.then(|| "--finished-may-pass".into());
-        ["--pieces".into(), self.pieces.to_string()].into_iter().chain(passing).collect()
-    }
-
     /// Whether a search of every game can finish: pieces^rolls is at most 4^16.
     pub(crate) fn searchable(&self, rolls: usize) -> bool {
         u64::from(self.pieces).checked_pow(rolls as u32).is_some_and(|games| games <= 1 << 32)
     }
 }
 
-/// How much an answer holds. Each includes those before it.
+/// How much a yut answer holds. Each includes those before it, and costs more.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord)]
-pub enum Detail {
+#[non_exhaustive]
+pub enum YutDetail {
+    /// The best score.
     Score,
+    /// A line of play that reaches it.
     Line,
+    /// The numbers of legal games and of best ones.
     Games,
 }
 
-pub fn validate(rolls: &[u8], detail: Detail) -> Result<()> {
+pub fn validate(rolls: &[u8], detail: YutDetail) -> Result<()> {
     if let Some(roll) = rolls.iter().find(|roll| !(1..=5).contains(*roll)) {
         refuse!("a roll is from 1 to 5, not {roll}");
     }
     match rolls.len() {
-        0 => refuse!("there are no rolls; give some, such as: dicewalk yut 1 2 3 4 1 2 3 4 1 2"),
+        0 => refuse!("there are no rolls"),
         length if length > MAX_ROLLS => refuse!("a puzzle has at most {MAX_ROLLS} rolls"),
-        length if length > MAX_COUNTED_ROLLS && detail == Detail::Games => {
-            refuse!("--count takes at most {MAX_COUNTED_ROLLS} rolls, and there are {length}")
+        length if length > MAX_COUNTED_ROLLS && detail == YutDetail::Games => {
+            refuse!("`YutDetail::Games` takes at most {MAX_COUNTED_ROLLS} rolls, and there are {length}")
         }
         _ => Ok(()),
     }
@@ -97,18 +95,23 @@ impl Games {
 }
 
 impl YutAnswer {
-    pub(crate) fn unplayable(detail: Detail) -> Self {
-        Self { games: (detail == Detail::Games).then(Games::default), ..Self::default() }
+    /// The number of legal games, with the pieces told apart. It needs [`YutDetail::Games`].
+    pub fn games(&self) -> Option<u64> {
+        self.games.map(|games| games.all)
     }
 
-    /// The first roll that no line of play gets past, counted from 1.
-    pub(crate) fn first_unplayable_roll(&self) -> Option<usize> {
+    /// How many of those games reach the best score.
+    pub fn best_games(&self) -> Option<u64> {
+        self.games.map(|games| games.best)
+    }
+
+    pub(crate) fn unplayable(detail: YutDetail) -> Self {
+        Self { games: (detail == YutDetail::Games).then(Games::default), ..Self::default() }
+    }
+
+    /// The first roll that no line of play gets past, counted from 1. It needs [`YutDetail::Line`].
+    pub fn first_unplayable_roll(&self) -> Option<usize> {
         self.dead_end.as_ref().map(|line| line.len() + 1)
-    }
-
-    /// What `--inject-fault` does.
-    pub(crate) fn corrupt(&mut self) {
-        self.best = Some(self.best.unwrap_or(0) + 1);
     }
 
     /// Takes in the answer for other games of the same puzzle, as if it stood `copies` times.

@@ -43,6 +43,12 @@ pub fn search(rules: YutRules, rolls: &[u8], prefix: &[u8]) -> YutAnswer {
     YutAnswer { games: Some(games), ..answer }
 }
 
+/// The best of the lines that get through the most rolls.
+pub fn furthest(rules: YutRules, rolls: &[u8]) -> Vec<u8> {
+    let answers = (0..=rolls.len()).map(|played| search(rules, &rolls[..played], &[]));
+    answers.take_while(|answer| answer.best.is_some()).last().unwrap_or_default().line
+}
+
 impl Game {
     fn after(rules: YutRules, rolls: &[u8], line: &[u8]) -> Self {
         let mut game = Self { rules, pieces: vec![START; rules.pieces.into()], moves: Vec::new() };

@@ -2,7 +2,7 @@
 
 use super::cpu::halves::{Halves, best_of};
 use super::gpu::GpuSolver;
-use super::puzzle::{self, Detail, MAX_PIECES, YutAnswer, YutRules};
+use super::puzzle::{self, MAX_PIECES, YutAnswer, YutDetail, YutRules};
 use super::{check, cpu, reference};
 use crate::engine::{Check, Engine, Processor};
 use crate::error::{Result, refuse};
@@ -13,13 +13,13 @@ const SAMPLE_STRIDE: usize = 512;
 pub struct Solver {
     pub engine: Engine,
     pub rules: YutRules,
-    pub detail: Detail,
+    pub detail: YutDetail,
     gpu: Option<GpuSolver>,
     halves: Option<Halves>,
 }
 
 impl Solver {
-    pub fn new(engine: &Engine, rules: YutRules, detail: Detail) -> Result<Self> {
+    pub fn new(engine: &Engine, rules: YutRules, detail: YutDetail) -> Result<Self> {
         if !(1..=MAX_PIECES).contains(&rules.pieces.into()) {
             refuse!("there must be 1 to {MAX_PIECES} pieces");
         }
@@ -31,9 +31,9 @@ impl Solver {
     pub fn admit(&self, rolls: &[u8]) -> Result<()> {
         puzzle::validate(rolls, self.detail)?;
         let (searcher, remedy) = match (&self.engine.processor, self.engine.check) {
-            (Processor::Gpu(_), _) => ("--backend gpu", "--backend cpu"),
-            (Processor::Reference, _) => ("--backend reference", "--backend cpu"),
-            (Processor::Cpu, Check::Full) => ("--check full", "--check sample"),
+            (Processor::Gpu(_), _) => ("`Backend::Gpu`", "`Backend::Cpu`"),
+            (Processor::Reference, _) => ("`Backend::Reference`", "`Backend::Cpu`"),
+            (Processor::Cpu, Check::Full) => ("`Check::Full`", "`Check::Sample`"),
             (Processor::Cpu, _) => return Ok(()),
         };
         if !self.rules.searchable(rolls.len()) {
@@ -47,55 +47,85 @@ impl Solver {
 
     /// Solves puzzles that have been admitted, keeping their order.
     pub fn solve(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
-        let searched = self.gpu.as_mut().map(|gpu| gpu.solve(puzzles)).transpose()?;
-        let (engine, rules) = (&self.engine, self.rules);
-        let solve_one = |index: usize| {
+        let from_gpu = self.gpu.as_mut().map(|gpu| gpu.solve(puzzles)).transpose()?;
+        let (solving, indexes) = (self.solving(), Vec::from_iter(0..puzzles.len()));
+        let solve_one = |&index: &usize| {
+            let is_checked = solving.engine.check == Check::Full || index.is_multiple_of(SAMPLE_STRIDE);
             let rolls = &puzzles[index];
-            let checked = engine.check == Check::Full || index.is_multiple_of(SAMPLE_STRIDE);
-            let is_faulty = engine.inject_fault && index == 0;
-            if let Some((halves, rolls)) = self.halves.as_ref().zip(rolls[..].try_into().ok()) {
-                let mut answer = YutAnswer { best: best_of(halves.solve(rolls)), ..YutAnswer::default() };
-                if is_faulty {
-                    answer.corrupt();
-                }
-                if checked {
-                    check::table_score(engine, rules, rolls, answer.best)?;
-                }
-                return Ok(answer);
+            match (&from_gpu, solving.table_entry(rolls)) {
+                (Some(answers), _) => solving.complete(rolls, answers[index].clone(), is_checked),
+                (None, Some(best)) => solving.take_from_table(rolls, best, is_checked),
+                (None, None) => solving.complete(rolls, solving.search(rolls, is_checked), is_checked),
             }
-            let mut answer = match (&searched, &engine.processor) {
-                (Some(answers), _) => answers[index].clone(),
-                (None, Processor::Reference) => reference::search(rules, rolls, &[]),
-                // An answer that is to be checked needs its line.
-                (None, _) => {
-                    cpu::solve(rules, rolls, if checked { self.detail.max(Detail::Line) } else { self.detail })
-                }
-            };
-            answer.games = answer.games.filter(|_| self.detail == Detail::Games);
-            if checked || self.detail >= Detail::Line {
-                answer = cpu::with_dead_end(rules, rolls, answer);
-            }
-            if is_faulty {
-                answer.corrupt();
-            }
-            if checked {
-                check::answer(engine, rules, rolls, &answer)?;
-            }
-            Ok(answer)
         };
-        let indexes: Vec<usize> = (0..puzzles.len()).collect();
-        engine.cpu.map(&indexes, |&index| solve_one(index)).into_iter().collect()
+        self.engine.cpu.map(&indexes, solve_one).into_iter().collect()
+    }
+
+    fn solving(&self) -> Solving<'_> {
+        Solving { engine: &self.engine, rules: self.rules, detail: self.detail, table: self.halves.as_ref() }
     }
 
     /// Makes ready for many ten-roll puzzles, if the engine has a table for them and only scores are wanted.
     pub fn build_table(&mut self) -> Option<&Halves> {
-        let has_table = matches!(self.engine.processor, Processor::Cpu) && self.detail == Detail::Score;
+        let has_table = matches!(self.engine.processor, Processor::Cpu) && self.detail == YutDetail::Score;
         has_table.then(|| &*self.halves.get_or_insert_with(|| Halves::new(self.rules, self.engine.cpu.path())))
     }
 
     /// Searches one subtree on the GPU and checks it, to repeat a mismatch.
     pub fn solve_subtree(&mut self, rolls: &[u8], prefix: &[u8]) -> Result<YutAnswer> {
-        let Some(gpu) = &mut self.gpu else { refuse!("--subtree is for the gpu engine; add --backend gpu") };
+        let Some(gpu) = &mut self.gpu else { refuse!("only the gpu engine searches subtrees; add `Backend::Gpu`") };
         gpu.solve_subtree(rolls, prefix)
+    }
+}
+
+/// What the threads share of a solver, to answer one puzzle each.
+struct Solving<'a> {
+    engine: &'a Engine,
+    rules: YutRules,
+    detail: YutDetail,
+    table: Option<&'a Halves>,
+}
+
+impl Solving<'_> {
+    /// `None` if there is no table, or if the puzzle is not of ten rolls.
+    fn table_entry(&self, rolls: &[u8]) -> Option<i16> {
+        Some(self.table?.solve(rolls.try_into().ok()?))
+    }
+
+    fn take_from_table(&self, rolls: &[u8], entry: i16, is_checked: bool) -> Result<YutAnswer> {
+        if is_checked {
+            check::table_score(self.engine, self.rules, rolls, best_of(entry))?;
+        }
+        Ok(YutAnswer { best: best_of(entry), ..YutAnswer::default() })
+    }
+
+    /// An answer that is to be checked needs its line.
+    fn detail_for(&self, is_checked: bool) -> YutDetail {
+        if is_checked { self.detail.max(YutDetail::Line) } else { self.detail }
+    }
+
+    fn search(&self, rolls: &[u8], is_checked: bool) -> YutAnswer {
+        if matches!(self.engine.processor, Processor::Cpu) {
+            return cpu::solve(self.rules, rolls, self.detail_for(is_checked));
+        }
+        let answer = reference::search(self.rules, rolls, &[]);
+        let needs_dead_end = answer.best.is_none() && self.detail_for(is_checked) >= YutDetail::Line;
+        YutAnswer { dead_end: needs_dead_end.then(|| reference::furthest(self.rules, rolls)), ..answer }
+    }
+
+    /// Gives an answer just the detail that was asked for, whichever engine found it, and checks it.
+    fn complete(&self, rolls: &[u8], mut answer: YutAnswer, is_checked: bool) -> Result<YutAnswer> {
+        answer.games = answer.games.filter(|_| self.detail == YutDetail::Games);
+        if self.detail_for(is_checked) >= YutDetail::Line {
+            answer = cpu::with_dead_end(self.rules, rolls, answer);
+        }
+        if is_checked {
+            check::answer(self.engine, self.rules, rolls, &answer)?;
+        }
+        Ok(if self.detail == YutDetail::Score {
+            YutAnswer { best: answer.best, ..YutAnswer::default() }
+        } else {
+            answer
+        })
     }
 }

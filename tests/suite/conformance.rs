@@ -3,16 +3,15 @@
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use dicewalk::internal::{
-    Control, Cpu, CpuPath, Detail, Engine, Gpu, Home, Processor, Solver, Span, Walkers, adapters, random_puzzles,
-    scattered,
+    Cpu, CpuPath, Engine, Gpu, Home, Processor, Runner, Solver, Span, Walkers, adapters, random_puzzles, scattered,
 };
-use dicewalk::{Board, Check, YutRules};
+use dicewalk::{Board, Check, Control, YutDetail, YutRules};
 use proptest::prelude::*;
 
 use crate::properties::runner;
 
 /// The reference first. GL allows one thread at a time on a device, so the tests take turns.
-fn engines() -> MutexGuard<'static, Vec<Engine>> {
+pub fn engines() -> MutexGuard<'static, Vec<Engine>> {
     static ENGINES: LazyLock<Mutex<Vec<Engine>>> = LazyLock::new(|| {
         let (cpu, adapters) = (Cpu::new(Some(3)).unwrap(), adapters());
         assert!(!adapters.is_empty(), "these tests need an adapter; scripts/test installs one");
@@ -30,14 +29,15 @@ fn engines() -> MutexGuard<'static, Vec<Engine>> {
 fn conforms(board: &Board, seed: u64, home: Home, spans: &[Span]) {
     let walk = |engine: &Engine| {
         // Room for only a small wave, so that larger spans take several.
-        let mut walkers = Walkers::with_table_in(Some(home), engine, board, seed, 1).unwrap();
-        spans.iter().map(|span| walkers.walk(span, &Control::default()).unwrap()).collect::<Vec<_>>()
+        let mut walkers =
+            Runner::<Walkers>::new(engine, Walkers { board: board.clone(), seed, home: Some(home) }, 1).unwrap();
+        spans.iter().map(|span| walkers.run(span, &Control::default()).unwrap()).collect::<Vec<_>>()
     };
     let engines = engines();
     let expected = walk(&engines[0]);
     for engine in &engines[1..] {
         for ((span, found), expected) in spans.iter().zip(walk(engine)).zip(&expected) {
-            assert_eq!(found.rolls(), span.rolls * u64::from(span.count()));
+            assert_eq!(found.rolls(), span.steps * u64::from(span.count()));
             assert!(found == *expected, "{engine} differs on {span:?}");
         }
     }
@@ -57,7 +57,7 @@ fn monopoly_at_awkward_sizes() {
         (0..128, 0, 40_000),
         (u32::MAX - 70..u32::MAX, 2049, 2051),
     ];
-    let spans = sizes.map(|(walkers, burn_in, rolls)| Span { walkers, burn_in, rolls });
+    let spans = sizes.map(|(indexes, burn_in, steps)| Span { indexes, burn_in, steps });
     for (home, dice) in [(Home::Workgroup, "2d6"), (Home::Uniform, "2d4"), (Home::Storage, "3d5")] {
         let mut board = Board::load("euler").unwrap();
         board.set_rule("dice", dice).unwrap();
@@ -68,14 +68,14 @@ fn monopoly_at_awkward_sizes() {
 #[test]
 fn a_board_that_holds_every_token_on_one_square_overflows_no_counter() {
     let board = Board::parse("name = 'trap'\nsquares = ['A', { name = 'B', goto = 'A' }]").unwrap();
-    conforms(&board, 0, Home::Workgroup, &[Span { walkers: 0..128, burn_in: 0, rolls: 70_000 }]);
+    conforms(&board, 0, Home::Workgroup, &[Span { indexes: 0..128, burn_in: 0, steps: 70_000 }]);
 }
 
 #[test]
 fn the_longest_chains_of_cards_stay_within_a_drivers_loop_limit() {
     let toml = "name = 'cards'\nsquares = [{ name = 'A', draw = 'd' }, { name = 'B', draw = 'd' }]\n\
                 decks.d = [{ move = 1, copies = 31 }, { goto = 0, copies = 30 }]\nrules = { decks = 'random', dice = '4d100' }";
-    conforms(&Board::parse(toml).unwrap(), 0, Home::Uniform, &[Span { walkers: 0..512, burn_in: 0, rolls: 5000 }]);
+    conforms(&Board::parse(toml).unwrap(), 0, Home::Uniform, &[Span { indexes: 0..512, burn_in: 0, steps: 5000 }]);
 }
 
 /// Generated boards seldom suit the vector decks, since their cards tend to lead round in circles.
@@ -111,7 +111,7 @@ fn decks_in_lanes_at_the_edges_of_their_tables() {
                 &Board::parse(&toml).unwrap(),
                 3,
                 Home::Uniform,
-                &[Span { walkers: 9..209, burn_in: 67, rolls: 3000 }],
+                &[Span { indexes: 9..209, burn_in: 67, steps: 3000 }],
             );
         }
     }
@@ -139,7 +139,7 @@ fn monopoly_on_generated_boards() {
         let mut board = scattered(seed, squares, &decks).unwrap();
         let keys = ["dice", "doubles", "jail", "jail_clears_doubles", "freeing_double_counts", "max_actions", "decks"];
         keys.into_iter().zip(<[&str; 7]>::from(rules)).for_each(|(key, value)| board.set_rule(key, value).unwrap());
-        conforms(&board, seed, home, &[Span { walkers: 50..250, burn_in: seed % 11, rolls: 203 }]);
+        conforms(&board, seed, home, &[Span { indexes: 50..250, burn_in: seed % 11, steps: 203 }]);
         Ok(())
     };
     runner(40).run(&boards, test).unwrap();
@@ -147,21 +147,25 @@ fn monopoly_on_generated_boards() {
 
 #[test]
 fn yut_for_every_number_of_pieces() {
+    let mut dead_ends = 0;
     for (pieces, longest) in [(1, 30), (2, 18), (3, 13), (4, 11), (5, 9), (6, 8)] {
         let mut puzzles: Vec<Vec<u8>> =
             (1..=longest).flat_map(|length| random_puzzles(length as u64, length).take(2)).collect();
         puzzles.extend([vec![5; longest], vec![1; longest]]);
         for (finished_may_pass, detail) in
-            [(false, Detail::Line), (false, Detail::Games), (true, Detail::Line), (true, Detail::Games)]
+            [(false, YutDetail::Line), (false, YutDetail::Games), (true, YutDetail::Line), (true, YutDetail::Games)]
         {
             let mut rules = YutRules::default();
             (rules.pieces, rules.finished_may_pass) = (pieces, finished_may_pass);
             let solve = |engine: &Engine| Solver::new(engine, rules, detail).unwrap().solve(&puzzles).unwrap();
             let engines = engines();
             let expected = solve(&engines[0]);
+            // The reference finds its own dead ends, so those are compared too.
+            dead_ends += expected.iter().filter(|answer| answer.first_unplayable_roll().is_some()).count();
             engines[1..].iter().for_each(|engine| assert_eq!(solve(engine), expected, "{engine}, {rules:?}"));
         }
     }
+    assert!(dead_ends > 20);
 }
 
 #[test]
@@ -173,6 +177,6 @@ fn a_batch_large_enough_for_the_table_or_for_whole_trees_a_thread() {
         solver.solve(&puzzles).unwrap().iter().map(|answer| answer.best).collect()
     };
     let engines = engines();
-    let searched = scores(&engines[1], Detail::Line);
-    engines[1..].iter().for_each(|engine| assert!(scores(engine, Detail::Score) == searched, "{engine}"));
+    let searched = scores(&engines[1], YutDetail::Line);
+    engines[1..].iter().for_each(|engine| assert!(scores(engine, YutDetail::Score) == searched, "{engine}"));
 }

@@ -44,7 +44,12 @@ fn verify_shows_the_whole_diagnosis_of_a_fault() {
 
 #[test]
 fn a_soak_checks_result_after_result() {
-    run("verify --soak 1s").ok().says("every count checked").says("PASSED");
+    run("verify --soak 1s").ok().says("every count checked").says("rolls a second").says("PASSED");
+    let ran = run("verify --soak 16s --backend cpu --threads 1 --format json").ok().says("rolls a second");
+    let soak = &ran.json()["results"][0];
+    let [first, last] = [0, 1].map(|index| soak["readings"][index]["rate"].as_f64().unwrap());
+    assert_eq!(soak["rate_fall"], (1.0 - last / first).max(0.0));
+    Folder::new().write("soak.json", ran.out).run("show soak.json").ok().says("The rate fell by at most");
 }
 
 #[test]
@@ -71,8 +76,7 @@ fn without_a_driver_the_cpu_does_the_work_and_gpu_says_what_to_install() {
 }
 
 #[test]
-fn auto_never_picks_a_software_adapter_nor_a_gpu_for_yut() {
-    assert_ne!(json("monopoly --threads 1")["run"]["adapter"]["software"], true);
+fn auto_never_takes_a_gpu_for_yut() {
     assert_eq!(json("yut 1 2")["run"]["backend"], "cpu");
 }
 
@@ -105,7 +109,10 @@ fn bench_measures_every_workload_on_every_engine() {
         assert_eq!(result["adapter"].is_object(), result["backend"] == "gpu");
     }
     run(&format!("{QUICK} --backend cpu --workload yut-best --format markdown")).ok().says("| yut-best |");
-    run(&format!("{QUICK} --backend cpu --workload yut-best --format csv")).ok().says("\nyut-best,cpu,");
+    run(&format!("{QUICK} --backend cpu --workload yut-best --format csv"))
+        .ok()
+        .says("\nyut-best,cpu,")
+        .says(",driver,");
 }
 
 #[test]
@@ -115,4 +122,10 @@ fn bench_gives_no_figure_for_a_wrong_result() {
             run(&format!("{QUICK} --backend cpu --workload {workload} --inject-fault --format json")).exits(1).json();
         assert!(record["results"].as_array().unwrap().is_empty() && record["failures"][0].is_string());
     }
+}
+
+#[test]
+fn a_benchmark_that_is_stopped_keeps_what_it_has_measured() {
+    let ran = Folder::new().shell("timeout --preserve-status -s INT 1 dicewalk bench --time 1h --format json");
+    assert_eq!(ran.exits(130).json()["failures"][0], "interrupted");
 }

@@ -1,6 +1,6 @@
 //! `dicewalk judge`, and that its telling puzzles tell.
 
-use dicewalk::internal::TELLING;
+use dicewalk::internal::{TELLING, random_puzzles};
 use dicewalk::{Options, YutRules, yut_answer};
 
 use crate::support::{Folder, run};
@@ -63,10 +63,14 @@ fn each_telling_puzzle_exposes_its_mistake() {
         NotShared(40),
     ];
     assert_eq!(mistakes.len(), TELLING.len());
-    for (mistake, (rolls, _)) in mistakes.into_iter().zip(TELLING) {
+    for (mistake, (rolls, named)) in mistakes.into_iter().zip(TELLING) {
         let right = yut_answer(&rolls, YutRules::default(), &Options::default()).unwrap().best;
         assert_eq!(best(None, [(0, 0); 4], &rolls), right);
         assert_ne!(best(mistake, [(0, 0); 4], &rolls), right, "{mistake:?}");
+        // The judge's own way of making the mistake must agree with this one.
+        for rolls in TELLING.iter().map(|(rolls, _)| rolls.to_vec()).chain(random_puzzles(3, 10).take(4)) {
+            assert_eq!(named.best(&rolls, false), best(mistake, [(0, 0); 4], &rolls), "{mistake:?} on {rolls:?}");
+        }
     }
 }
 

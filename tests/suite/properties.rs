@@ -121,6 +121,9 @@ fn a_mangled_result_file_gives_an_exit_status_and_no_panic() {
         ("shard.json", "merge mangled 2.json"),
         ("shard.json", "compare mangled shard.json"),
         ("bench.json", "compare bench.json mangled --fail-below 0.9"),
+        ("result.json", "show mangled"),
+        ("checkpoint.json", "show mangled"),
+        ("bench.json", "show mangled bench.json --svg chart.svg"),
         // Another seed, so that a file that survives is refused too, and not run to its end.
         ("checkpoint.json", "monopoly --board board.toml --rolls 3e8 --checkpoint mangled"),
     ];

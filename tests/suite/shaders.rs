@@ -1,9 +1,12 @@
 //! Every shader translates for every API, including those that cannot be run here.
 
-use dicewalk::internal::{Home, Shader, known_answers_shader, monopoly_shader, scattered, yut_shader};
+use dicewalk::internal::{
+    Home, Shader, known_answers_shader, loop_limit_shader, monopoly_shader, scattered, yut_shader,
+};
 use dicewalk::{Board, YutRules};
 use naga::back::{glsl, hlsl, msl};
 
+use crate::support::ROOT;
 use crate::translate::{specialise, spirv};
 
 fn translates(shader: &Shader) {
@@ -30,15 +33,33 @@ fn translates(shader: &Shader) {
     }
 }
 
-#[test]
-fn every_shader_translates_to_spirv_msl_hlsl_and_glsl() {
+fn every_shader() -> Vec<Shader> {
+    let mut shaders = vec![known_answers_shader(), loop_limit_shader()];
     for mut board in [Board::load("us").unwrap(), scattered(1, 256, &[64; 4]).unwrap()] {
         for (decks, home) in [("shuffled", Home::Workgroup), ("fixed", Home::Uniform), ("random", Home::Storage)] {
             board.set_rule("decks", decks).unwrap();
-            translates(&monopoly_shader(&board, home));
+            shaders.push(monopoly_shader(&board, home));
         }
     }
-    translates(&yut_shader(YutRules::default(), false));
-    translates(&yut_shader(YutRules::default(), true));
-    translates(&known_answers_shader());
+    shaders.extend([false, true].map(|counting| yut_shader(YutRules::default(), counting)));
+    shaders
+}
+
+#[test]
+fn every_shader_translates_to_spirv_msl_hlsl_and_glsl() {
+    every_shader().iter().for_each(translates);
+}
+
+/// naga takes some WGSL that the standard forbids, so CI hands this list to Chrome's compiler.
+#[test]
+fn the_list_for_tint_has_every_shader_file() {
+    let shaders = every_shader();
+    let folder = std::fs::read_dir(format!("{ROOT}/shaders")).unwrap();
+    for path in folder.map(|entry| entry.unwrap().path()) {
+        let source = std::fs::read_to_string(&path).unwrap();
+        assert!(shaders.iter().any(|shader| shader.source.contains(&source)), "{path:?}");
+    }
+    let describe = |Shader { source, constants, entry_points }: &Shader| serde_json::json!({ "source": source, "constants": constants, "entryPoints": entry_points });
+    let list = serde_json::Value::from_iter(shaders.iter().map(describe));
+    std::fs::write(concat!(env!("CARGO_TARGET_TMPDIR"), "/shaders.json"), list.to_string()).unwrap();
 }

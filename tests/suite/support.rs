@@ -12,7 +12,7 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 pub struct Folder {
     path: tempfile::TempDir,
-    without_drivers: bool,
+    environment: Vec<(&'static str, &'static str)>,
 }
 
 pub struct Ran {
@@ -23,11 +23,25 @@ pub struct Ran {
 
 impl Folder {
     pub fn new() -> Self {
-        Self { path: tempfile::tempdir().unwrap(), without_drivers: false }
+        Self { path: tempfile::tempdir().unwrap(), environment: Vec::new() }
     }
 
+    pub fn with_environment(environment: &[(&'static str, &'static str)]) -> Self {
+        Self { environment: environment.into(), ..Self::new() }
+    }
+
+    /// No API at all, which is what a machine without drivers has, on any system.
     pub fn without_drivers() -> Self {
-        Self { without_drivers: true, ..Self::new() }
+        Self::with_environment(&[("WGPU_BACKEND", "noop")])
+    }
+
+    /// Mesa's GL lists itself as a hardware card of this name, and is the only adapter.
+    pub fn with_pretend_card() -> Self {
+        Self::with_environment(&[
+            ("WGPU_BACKEND", "gl"),
+            ("force_gl_renderer", "Pretend"),
+            ("LIBGL_ALWAYS_SOFTWARE", "1"),
+        ])
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -55,11 +69,7 @@ impl Folder {
             [Path::new(BINARY).parent().unwrap().to_owned()].into_iter().chain(std::env::split_paths(&inherited));
         let mut command = Command::new(program);
         command.args(arguments).current_dir(self.path.path()).env("PATH", std::env::join_paths(search).unwrap());
-        if self.without_drivers {
-            // No API at all, which is what a machine without drivers has, on any system.
-            command.env("WGPU_BACKEND", "noop");
-        }
-        command.env("NODEVICE_SELECT", "1").env("XDG_RUNTIME_DIR", self.path.path());
+        command.env_remove("XDG_RUNTIME_DIR").envs(self.environment.iter().copied());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 

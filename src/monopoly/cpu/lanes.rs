@@ -14,9 +14,10 @@ use super::pack::{PACK, PackBytes, PackGenerators, VECTORS, each, generators, in
 use crate::control::Control;
 use crate::error::Result;
 use crate::monopoly::moves::Moves;
-use crate::monopoly::tally::{Span, Tally};
+use crate::monopoly::tally::Tally;
 use crate::random::Purpose;
 use crate::random::lanes::{LANES, Rolls, Words};
+use crate::sampling::Span;
 
 /// Rolls between looks at whether to stop.
 const STRETCH: usize = 256 * TRAIL;
@@ -33,8 +34,8 @@ pub fn walk<S: Simd>(
     let (mut trail, mut counter) = (Trail::new(simd), Counter::new(simd, moves.squares));
     let zero = u8x32::splat(simd, 0);
     for walkers in span.chunks(PACK) {
-        let mut dice = generators(simd, seed, walkers.walkers.start, Purpose::Dice);
-        let mut decks = Decks::deal(simd, moves, codes, seed, walkers.walkers.start);
+        let mut dice = generators(simd, seed, walkers.indexes.start, Purpose::Dice);
+        let mut decks = Decks::deal(simd, moves, codes, seed, walkers.indexes.start);
         let mut tokens = Tokens { squares: [zero; _], modes: [zero; _] };
         for stretch in pieces(0..span.life(), STRETCH) {
             for rolls in pieces(stretch.clone(), TRAIL) {
@@ -49,7 +50,7 @@ pub fn walk<S: Simd>(
             control.advance((stretch.end - stretch.start) * u64::from(walkers.count()))?;
         }
     }
-    Ok(counter.finish(span.walkers.start))
+    Ok(counter.finish(span.indexes.start))
 }
 
 fn pieces(whole: Range<u64>, length: usize) -> impl Iterator<Item = Range<u64>> {

@@ -13,11 +13,12 @@ use codes::Codes;
 pub use pack::PACK;
 
 use super::moves::Moves;
-use super::tally::{Span, Tally};
+use super::tally::Tally;
 use crate::board::Board;
 use crate::control::Control;
 use crate::cpu::{Cpu, CpuPath, vectorize};
 use crate::error::Result;
+use crate::sampling::{CpuEngine, Span};
 
 const FEWEST_IN_LANES: u32 = 12;
 
@@ -25,30 +26,31 @@ pub struct CpuWalkers {
     moves: Moves,
     codes: Option<Codes>,
     path: CpuPath,
+    seed: u64,
 }
 
 impl CpuWalkers {
     /// `expected` is about how many walkers there will be.
-    pub fn new(board: &Board, cpu: &Cpu, expected: u32) -> Self {
+    pub fn new(board: &Board, seed: u64, cpu: &Cpu, expected: u32) -> Self {
         let moves = Moves::compile(board);
         // Lanes cost the same full or empty, so a handful of walkers is quicker without. A path that was asked for by
         // name is used all the same: that is how one walker's mismatch is repeated.
         let is_worth_lanes = expected >= FEWEST_IN_LANES || cpu.named_path().is_some();
-        Self { codes: is_worth_lanes.then(|| Codes::new(&moves)).flatten(), moves, path: cpu.path() }
+        Self { codes: is_worth_lanes.then(|| Codes::new(&moves)).flatten(), moves, path: cpu.path(), seed }
     }
+}
 
-    /// The path that this job takes.
-    pub fn path(&self) -> CpuPath {
+impl CpuEngine<Tally> for CpuWalkers {
+    fn path(&self) -> CpuPath {
         if self.codes.is_some() { self.path } else { CpuPath::Portable }
     }
 
-    /// The walkers that are best kept together on one thread.
-    pub fn pack_size(&self) -> u32 {
+    fn pack_size(&self) -> u32 {
         if self.path() == CpuPath::Portable { 1 } else { PACK }
     }
 
-    /// Walks on the calling thread.
-    pub fn walk(&self, seed: u64, span: &Span, control: &Control) -> Result<Tally> {
+    fn run(&self, span: &Span, control: &Control) -> Result<Tally> {
+        let seed = self.seed;
         let one_at_a_time = || scalar::walk(&self.moves, seed, span, control);
         match &self.codes {
             Some(codes) => {

@@ -4,8 +4,9 @@ use super::hand::Hand;
 use crate::control::Control;
 use crate::error::Result;
 use crate::monopoly::moves::{Mode, Moves, Step};
-use crate::monopoly::tally::{Span, Tally};
+use crate::monopoly::tally::Tally;
 use crate::random::Roller;
+use crate::sampling::Span;
 
 /// Rolls between looks at whether to stop.
 const STRETCH: u64 = 1 << 20;
@@ -13,10 +14,10 @@ const STRETCH: u64 = 1 << 20;
 pub fn walk(moves: &Moves, seed: u64, span: &Span, control: &Control) -> Result<Tally> {
     let mut tally = Tally::new(moves.squares);
     let mut uncounted = vec![0; moves.squares];
-    for index in span.walkers.clone() {
+    for index in span.indexes.clone() {
         let mut walker = Walker::new(moves, seed, index);
         walker.play(moves, span.burn_in, &mut uncounted, control)?;
-        walker.play(moves, span.rolls, tally.group_of(index), control)?;
+        walker.play(moves, span.steps, tally.group_of(index), control)?;
     }
     Ok(tally)
 }

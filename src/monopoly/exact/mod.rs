@@ -7,8 +7,9 @@ mod reduce;
 pub use chain::Chain;
 
 use crate::board::Board;
-use crate::engine::Check;
-use crate::error::{Culprit, Difference, Mismatch, Result, refuse};
+use crate::engine::{Check, Engine, EngineInfo};
+use crate::error::{Culprit, Difference, Result, refuse};
+use crate::sampling::fault::as_checked;
 use crate::text::with_commas;
 
 /// How near the long run a distribution must come, in total variation, to have forgotten its start.
@@ -23,30 +24,31 @@ pub struct Solution {
 }
 
 /// The long-run average from square 0, or the average over the `first` rolls.
-pub fn solve(board: &Board, first: Option<u64>, check: Check, inject_fault: bool) -> Result<Solution> {
+pub fn solve(board: &Board, first: Option<u64>, engine: &Engine) -> Result<Solution> {
     let chain = Chain::new(board);
     // Tokens that end up in different closed loops take turns at different rates, so each loop is weighed on its own.
-    let mut parts = match first {
+    let parts = match first {
         Some(rolls) => vec![chain.average_of_first(rolls)?],
         None => reduce::closed_loops(&chain),
     };
-    if inject_fault {
-        parts[0][0] += 1e-6;
-    }
-    if check != Check::Off {
-        let shares = sum(&parts);
-        let drift = first.is_none().then(|| distance(&chain.step(&shares), &shares));
-        let errors = [
-            ("distance of the total from 1", Some((shares.iter().sum::<f64>() - 1.0).abs())),
-            ("change in one more roll", drift),
-        ];
-        let differences = errors.into_iter().filter_map(|(what, error)| {
-            Difference::between(what, error.filter(|error| error.is_nan() || *error > 1e-9)?, 0.0)
-        });
-        Mismatch::check(differences, &"exact", || ("the solution does not fit the chain".into(), Culprit::WholeRun))?;
+    if engine.check != Check::Off {
+        check(&chain, &as_checked(engine, &sum(&parts), |shares| shares[0] += 1e-6), first.is_none())?;
     }
     let turn_ends: Vec<Vec<f64>> = parts.iter().map(|part| chain.turn_ends(part)).collect();
     Ok(Solution { per_roll: chain.by_square(&sum(&parts)), end_of_turn: chain.by_square(&sum(&turn_ends)) })
+}
+
+/// Shares must add up to 1, and one more roll must leave those of the long run as they are.
+fn check(chain: &Chain<'_>, shares: &[f64], is_long_run: bool) -> Result<()> {
+    let errors = [
+        ("distance of the total from 1", Some((shares.iter().sum::<f64>() - 1.0).abs())),
+        ("change in one more roll", is_long_run.then(|| distance(&chain.step(shares), shares))),
+    ];
+    let differences = errors.into_iter().filter_map(|(what, error)| {
+        Difference::between(what, error.filter(|error| error.is_nan() || *error > 1e-9)?, 0.0)
+    });
+    EngineInfo::named("exact")
+        .confirm(differences, || ("the solution does not fit the chain".into(), Culprit::WholeRun))
 }
 
 /// The squares that no token ever arrives on, even for a moment.

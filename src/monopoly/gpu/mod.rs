@@ -9,12 +9,14 @@ pub use table::Home;
 use table::{SMALL_TABLE_WORDS, Table};
 
 use super::moves::Moves;
-use super::tally::{GROUPS, Span, Tally};
+use super::tally::{GROUPS, Tally};
 use crate::board::Board;
 use crate::control::Control;
-use crate::error::Result;
+use crate::engine::EngineInfo;
+use crate::error::{Culprit, Difference, Result};
 use crate::gpu::{Binding, DISPATCH_SECONDS, Dispatch, Feed, Gpu, Kernel, Readout, Shader};
 use crate::pace::Pace;
+use crate::sampling::{GpuEngine, Span};
 
 const WORKGROUP_SIZE: u32 = 256;
 /// The walkers in one workgroup for each group.
@@ -50,7 +52,7 @@ impl Parameters {
         let head = rolls.min((rolls_per_word - head_start) % rolls_per_word);
         Self {
             seed: [seed as u32, (seed >> 32) as u32],
-            first_walker: wave.walkers.start,
+            first_walker: wave.indexes.start,
             walkers: wave.count(),
             head_start,
             head_end: head_start + head,
@@ -63,6 +65,7 @@ impl Parameters {
 pub struct GpuWalkers {
     kernel: Kernel,
     device: Device,
+    seed: u64,
 }
 
 /// What the host knows of the device from one span to the next.
@@ -86,7 +89,7 @@ pub fn shader(board: &Board, home: Home) -> Shader {
 
 impl GpuWalkers {
     /// Makes room for waves of up to `walkers`.
-    pub fn new(gpu: &Arc<Gpu>, board: &Board, home: Option<Home>, walkers: u32) -> Result<Self> {
+    pub fn new(gpu: &Arc<Gpu>, board: &Board, seed: u64, home: Option<Home>, walkers: u32) -> Result<Self> {
         let home = home.unwrap_or(if gpu.info.software { Home::Uniform } else { Home::Workgroup });
         let moves = Moves::compile(board);
         let table = Table::new(&moves);
@@ -113,15 +116,25 @@ impl GpuWalkers {
             counts,
             squares: moves.squares,
         };
-        Ok(Self { kernel, device })
+        Ok(Self { kernel, device, seed })
     }
+}
 
-    pub fn walk(&mut self, seed: u64, span: &Span, control: &Control) -> Result<Tally> {
+impl GpuEngine<Tally> for GpuWalkers {
+    fn run(&mut self, span: &Span, control: &Control) -> Result<Tally> {
         let is_loop_limited = span.life() <= ROLLS_WITHIN_LOOP_LIMIT || self.device.gpu.cuts_loops_short()?;
         let (wave, waiting) = span.split(self.device.wave_size(span.life()));
         let tally = Tally::new(self.device.squares);
-        let mut waves =
-            Waves { device: &mut self.device, control, seed, is_loop_limited, wave, played: 0, waiting, tally };
+        let mut waves = Waves {
+            device: &mut self.device,
+            control,
+            seed: self.seed,
+            is_loop_limited,
+            wave,
+            played: 0,
+            waiting,
+            tally,
+        };
         // Stopping waits until nothing is in flight, so that `counts` stays true.
         self.kernel.keep_busy(&mut waves)?;
         control.proceed().map(|()| waves.tally)
@@ -199,7 +212,8 @@ impl Feed for Waves<'_> {
         let added = Tally::from_counts(added.collect());
         device.counts = counts;
         // The shader counts the burn-in too, so that a driver that cuts a loop short is always found out.
-        super::check::total(added.rolls(), work, &format_args!("gpu {}", device.gpu.info))?;
+        let blame = || ("a dispatch did not make the rolls that it was asked for".into(), Culprit::WholeRun);
+        EngineInfo::of_gpu(&device.gpu).confirm(Difference::between("rolls", added.rolls(), work), blame)?;
         if sent.counted {
             self.tally += &added;
         }

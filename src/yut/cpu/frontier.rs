@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::yut::position::Position;
-use crate::yut::puzzle::{Detail, Games, MAX_ROLLS, YutAnswer, YutRules};
+use crate::yut::puzzle::{Games, MAX_ROLLS, YutAnswer, YutDetail, YutRules};
 
 const MOVES_PER_WORD: usize = 21;
 
@@ -48,9 +48,9 @@ impl Reached {
 }
 
 /// The answer for as many of the rolls as any game gets through: its line is that long.
-pub fn furthest(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
+pub fn furthest(rules: YutRules, rolls: &[u8], detail: YutDetail) -> YutAnswer {
     // Starting from no games at all keeps the counts from overflowing where they are not wanted.
-    let one = u64::from(detail == Detail::Games);
+    let one = u64::from(detail == YutDetail::Games);
     let start =
         Reached { position: Position::START, score: 0, line: Line::default(), games: Games { all: one, best: one } };
     let (mut frontier, mut next) = (vec![start], Vec::new());
@@ -78,5 +78,10 @@ pub fn furthest(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
     let mut best = frontier[0];
     frontier[1..].iter().for_each(|&other| best.absorb(other));
     let line = (0..played).map(|index| best.line.piece(index)).collect();
-    YutAnswer { best: Some(best.score), line, games: (detail == Detail::Games).then_some(best.games), dead_end: None }
+    YutAnswer {
+        best: Some(best.score),
+        line,
+        games: (detail == YutDetail::Games).then_some(best.games),
+        dead_end: None,
+    }
 }

@@ -6,10 +6,10 @@ mod search;
 
 pub use search::LONGEST_SEARCHED;
 
-use super::puzzle::{Detail, YutAnswer, YutRules};
+use super::puzzle::{YutAnswer, YutDetail, YutRules};
 
-pub fn solve(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
-    if detail < Detail::Games && rolls.len() <= LONGEST_SEARCHED {
+pub fn solve(rules: YutRules, rolls: &[u8], detail: YutDetail) -> YutAnswer {
+    if detail < YutDetail::Games && rolls.len() <= LONGEST_SEARCHED {
         return search::solve(rules, rolls, detail);
     }
     let furthest = frontier::furthest(rules, rolls, detail);
@@ -19,10 +19,10 @@ pub fn solve(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
     YutAnswer { dead_end: Some(furthest.line), ..YutAnswer::unplayable(detail) }
 }
 
-/// Adds the dead end to an answer that has no score, whichever engine gave it.
+/// Adds the dead end to an answer that has neither it nor a score. The GPU and the short search do not find one.
 pub fn with_dead_end(rules: YutRules, rolls: &[u8], mut answer: YutAnswer) -> YutAnswer {
     if answer.best.is_none() {
-        answer.dead_end.get_or_insert_with(|| frontier::furthest(rules, rolls, Detail::Line).line);
+        answer.dead_end.get_or_insert_with(|| frontier::furthest(rules, rolls, YutDetail::Line).line);
     }
     answer
 }

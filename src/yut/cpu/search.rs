@@ -6,7 +6,7 @@
 
 use crate::yut::board::FINISH;
 use crate::yut::position::{MOVES, Position, SLOTS};
-use crate::yut::puzzle::{Detail, MAX_PIECES, YutAnswer, YutRules};
+use crate::yut::puzzle::{MAX_PIECES, YutAnswer, YutDetail, YutRules};
 
 /// The bound knows nothing of blocked squares, so on longer lists the worst case grows too fast.
 pub const LONGEST_SEARCHED: usize = 12;
@@ -23,14 +23,14 @@ struct Search<'a> {
     prices: [i16; LONGEST_SEARCHED + 1],
 }
 
-pub fn solve(rules: YutRules, rolls: &[u8], detail: Detail) -> YutAnswer {
+pub fn solve(rules: YutRules, rolls: &[u8], detail: YutDetail) -> YutAnswer {
     let mut search = Search { rules, rolls, profits: [[0; SLOTS]; _], prices: [0; _] };
     search.price_rolls();
     let best = search.best_above(Position::START, 0, -1);
     if best < 0 {
         return YutAnswer::default();
     }
-    let line = if detail >= Detail::Line { search.first_line_to(best) } else { Vec::new() };
+    let line = if detail >= YutDetail::Line { search.first_line_to(best) } else { Vec::new() };
     YutAnswer { best: Some(best as u32), line, ..YutAnswer::default() }
 }
 

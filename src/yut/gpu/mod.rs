@@ -9,7 +9,7 @@ use search::GpuSearch;
 use split::{Subtree, split};
 
 use super::check;
-use super::puzzle::{Detail, YutAnswer, YutRules};
+use super::puzzle::{YutAnswer, YutDetail, YutRules};
 use crate::engine::{Check, Engine};
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -17,13 +17,18 @@ use crate::gpu::Gpu;
 pub struct GpuSolver {
     engine: Engine,
     rules: YutRules,
-    detail: Detail,
+    detail: YutDetail,
     search: GpuSearch,
 }
 
 impl GpuSolver {
-    pub fn new(engine: &Engine, gpu: &Arc<Gpu>, rules: YutRules, detail: Detail) -> Result<Self> {
-        Ok(Self { engine: engine.clone(), rules, detail, search: GpuSearch::new(gpu, rules, detail == Detail::Games)? })
+    pub fn new(engine: &Engine, gpu: &Arc<Gpu>, rules: YutRules, detail: YutDetail) -> Result<Self> {
+        Ok(Self {
+            engine: engine.clone(),
+            rules,
+            detail,
+            search: GpuSearch::new(gpu, rules, detail == YutDetail::Games)?,
+        })
     }
 
     pub fn solve(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
@@ -44,13 +49,10 @@ impl GpuSolver {
     }
 
     fn search_checked(&mut self, puzzles: &[Vec<u8>], subtrees: &[Subtree]) -> Result<Vec<YutAnswer>> {
-        let (outcomes, counting) = (self.search.search(puzzles, subtrees)?, self.detail == Detail::Games);
-        let mut answers: Vec<YutAnswer> = (subtrees.iter().zip(outcomes))
+        let (outcomes, counting) = (self.search.search(puzzles, subtrees)?, self.detail == YutDetail::Games);
+        let answers: Vec<YutAnswer> = (subtrees.iter().zip(outcomes))
             .map(|(subtree, outcome)| outcome.answer(subtree, &puzzles[subtree.puzzle], counting))
             .collect();
-        if self.engine.inject_fault {
-            answers[0].corrupt();
-        }
         let checked = match self.engine.check {
             Check::Off => 0,
             Check::Sample => 1,

@@ -2,7 +2,7 @@
 
 use crate::error::{Result, refuse};
 use crate::yut::position::Position;
-use crate::yut::puzzle::{Detail, YutRules};
+use crate::yut::puzzle::{YutDetail, YutRules};
 
 /// The most rolls that a thread's registers have room for.
 pub const MAX_HEIGHT: usize = 10;
@@ -26,14 +26,14 @@ impl Subtree {
 
     pub fn after(rules: YutRules, rolls: &[u8], prefix: &[u8]) -> Result<Self> {
         if !(1..=MAX_HEIGHT).contains(&rolls.len().saturating_sub(prefix.len())) {
-            refuse!("--subtree must leave 1 to {MAX_HEIGHT} rolls to search");
+            refuse!("a subtree must leave 1 to {MAX_HEIGHT} rolls to search");
         }
         let follow = |subtree: Self, &piece: &u8| {
             subtree.children(rules, rolls).find(|child| child.prefix.last() == Some(&piece))
         };
         match prefix.iter().try_fold(Self::root(0), follow) {
             Some(subtree) => Ok(subtree),
-            None => refuse!("--subtree must be a legal line in which pieces leave the start in order"),
+            None => refuse!("a subtree must be a legal line in which pieces leave the start in order"),
         }
     }
 
@@ -48,9 +48,9 @@ impl Subtree {
 }
 
 /// The subtrees of all the puzzles, in order: about enough of them to fill a large GPU.
-pub fn split(rules: YutRules, puzzles: &[Vec<u8>], detail: Detail) -> impl Iterator<Item = Subtree> {
+pub fn split(rules: YutRules, puzzles: &[Vec<u8>], detail: YutDetail) -> impl Iterator<Item = Subtree> {
     // Counting gains from many small subtrees, which even out. Pruning loses by them, as each finds its own bound.
-    let wanted: usize = if detail == Detail::Games { 1 << 17 } else { 1 << 14 };
+    let wanted: usize = if detail == YutDetail::Games { 1 << 17 } else { 1 << 14 };
     let share = wanted.div_ceil(puzzles.len().max(1));
     puzzles.iter().enumerate().flat_map(move |(puzzle, rolls)| {
         let mut subtrees = vec![Subtree::root(puzzle)];

@@ -1,0 +1,44 @@
+//! The work of any sampled simulation: a span with more and more indexes.
+
+use super::Work;
+use crate::control::Control;
+use crate::engine::{Check, Engine};
+use crate::error::Result;
+use crate::sampling::{Runner, Simulation, Span, Tally};
+
+pub struct Spans<S: Simulation> {
+    runner: Runner<S>,
+    span: Span,
+    found: S::Tally,
+    expected: S::Tally,
+}
+
+impl<S: Simulation> Spans<S> {
+    pub fn prepare(engine: &Engine, simulation: S, steps: u64) -> Result<Box<dyn Work>> {
+        let (found, expected) = (simulation.empty_tally(), simulation.empty_tally());
+        let runner = Runner::new(&Engine { check: Check::Sample, ..engine.clone() }, simulation, u32::MAX)?;
+        Ok(Box::new(Self { runner, span: Span { indexes: 0..1, burn_in: 0, steps }, found, expected }))
+    }
+}
+
+impl<S: Simulation> Work for Spans<S> {
+    fn resize(&mut self, size: u64) -> bool {
+        self.span.indexes.end = (size * u64::from(self.runner.width())).try_into().unwrap_or(u32::MAX);
+        self.span.indexes.end < u32::MAX
+    }
+
+    fn run(&mut self, control: &Control) -> Result<()> {
+        self.found = self.runner.run(&self.span, control)?;
+        Ok(())
+    }
+
+    fn learn_answer(&mut self, control: &Control) -> Result<()> {
+        self.expected = self.runner.run_checked(&self.span, control)?;
+        Ok(())
+    }
+
+    fn confirm(&mut self) -> Result<f64> {
+        self.runner.compare(&self.span, &self.found, &self.expected, &Control::default())?;
+        Ok(self.found.amount() as f64)
+    }
+}

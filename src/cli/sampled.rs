@@ -1,0 +1,73 @@
+//! What the commands that sample have in common: shards, checkpoints, progress and signals.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::console::Console;
+use super::failure::{Failure, flag};
+use super::output::Destination;
+use super::signals::stop_on_signal;
+use crate::control::Control;
+use crate::engine::Options;
+use crate::error::refuse;
+use crate::sampling::{Job, Shard};
+use crate::simulator::Simulator;
+use crate::text::parse_count;
+
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// Run until every 95% interval is within ±PP percentage points
+    #[arg(long, value_name = "PP", value_parser = parse_points)]
+    pub precision: Option<f64>,
+    /// Run only share I of N of the job, for `dicewalk merge`
+    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    pub shard: Option<Shard>,
+    /// Save progress here every few seconds, and resume from it
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+}
+
+fn parse_points(text: &str) -> Result<f64, &'static str> {
+    text.trim_end_matches('%').parse().map_err(|_| "expected percentage points with a decimal point, such as 0.01")
+}
+
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    let number = |text: &str| u32::try_from(parse_count(text).ok()?).ok();
+    let shard =
+        text.split_once('/').and_then(|(index, count)| Some(Shard { index: number(index)?, count: number(count)? }));
+    shard.filter(|shard| shard.is_valid()).ok_or("expected I/N with I from 1 to N, such as 3/8")
+}
+
+/// The flags that run and check one walker or game of a job of `indexes`: a shard of as many shards as there are.
+pub fn only(index: u32, indexes: u32) -> impl Iterator<Item = String> {
+    [flag("--shard", Shard { index: index + 1, count: indexes }), flag("--check", "full")].into_iter().flatten()
+}
+
+/// A simulator whose runs a signal stops.
+pub struct Runs {
+    simulator: Simulator,
+    options: Options,
+    control: Control,
+    console: Console,
+}
+
+impl Runs {
+    pub fn open(args: &RunArgs, options: &Options, console: Console) -> Result<Self> {
+        let control = match args.checkpoint.as_deref().map(Destination::at).transpose()? {
+            None => console.control(),
+            Some(Destination::File(path)) => console.control().with_checkpoint(path),
+            Some(_) => refuse!("--checkpoint needs an ordinary file, which can be read back"),
+        };
+        stop_on_signal(&control)?;
+        Ok(Self { simulator: Simulator::open(options)?, options: options.clone(), control, console })
+    }
+
+    /// `repeat` gives the arguments that run one index of the job again, or all of it.
+    pub fn run<J: Job>(&mut self, job: &J, repeat: impl FnOnce(Option<u32>) -> Vec<String>) -> Result<J::Outcome> {
+        let outcome = self.console.with_progress(&self.control, || self.simulator.sample(job, &self.control));
+        // The answer must not wait for a GPU that turned out not to be needed.
+        self.simulator.detach();
+        Ok(outcome.map_err(|error| Failure::new(&error, self.options.fault, repeat))?)
+    }
+}

@@ -1,0 +1,115 @@
+//! `dicewalk show`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::de::DeserializeOwned;
+
+use super::output::{self, Format, OutputArgs};
+use super::{Status, simulations};
+use crate::bench::{BenchComparison, BenchRecord};
+use crate::document::Document;
+use crate::error::refuse;
+use crate::monopoly::compare::Comparison;
+use crate::report::Report;
+use crate::report::boards::Boards;
+use crate::report::devices::Devices;
+use crate::report::fleet::{Fleet, Machine};
+use crate::report::yut::StoredAnswers;
+use crate::report::yut_all::AllPuzzles;
+use crate::sampling::{CHECKPOINT, read_checkpoint};
+use crate::verify::verdict::Verdict;
+use crate::yut::judge::Judgement;
+
+const EXAMPLES: &str = "\
+Examples:
+  dicewalk show run.json
+  dicewalk show run.checkpoint --format csv
+  dicewalk show node-*.json --format markdown --svg fleet.svg";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// JSON that dicewalk wrote. Several benchmark records make one table, of machines by workloads
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Draw the result, or a chart of the benchmark records
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+    /// The board that landing odds are of, for --svg
+    #[arg(long, value_name = "NAME|FILE", requires = "svg")]
+    pub board: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub struct Shown {
+    pub result: Vec<u8>,
+    pub drawing: Option<String>,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let inputs: Vec<&Path> = args.files.iter().chain(&args.board).map(PathBuf::as_path).collect();
+    output::keep_apart(&inputs, &[&args.output.output, &args.svg].map(Option::as_deref))?;
+    let (destination, format) = (args.output.destination()?, args.output.format());
+    let drawing_file = destination.beside(args.svg.as_deref())?;
+    let documents = args.files.iter().map(|path| Document::read(path)).collect::<Result<Vec<_>, _>>()?;
+
+    let shown = match &documents[..] {
+        records if records.iter().all(|document| document.kind == BenchRecord::KIND) => benchmarks(records, format)?,
+        [only] => one(args, only, format)?,
+        several => one_after_another(args, several, format)?,
+    };
+    match (drawing_file, shown.drawing) {
+        (Some(file), Some(drawing)) => file.write(drawing.as_bytes())?,
+        (Some(_), None) => {
+            refuse!("--svg draws benchmark records, or one result of a Monopoly job, and this is neither")
+        }
+        (None, _) => {}
+    }
+    destination.write(&shown.result).map(|()| Status::Done)
+}
+
+fn benchmarks(documents: &[Document], format: Format) -> Result<Shown> {
+    let records = documents.iter().map(BenchRecord::read).collect::<Result<Vec<_>, _>>()?;
+    let alone = if let [only] = &records[..] { Some(format.render(only)?) } else { None };
+    let machine =
+        |(document, record): (&Document, BenchRecord)| Machine { file: document.path.display().to_string(), record };
+    let fleet = Fleet::new(documents.iter().zip(records).map(machine).collect());
+    Ok(Shown { result: alone.map_or_else(|| format.render(&fleet), Ok)?, drawing: Some(fleet.draw()) })
+}
+
+fn one(args: &Args, document: &Document, format: Format) -> Result<Shown> {
+    let result = match &*document.kind {
+        CHECKPOINT => return one(args, &read_checkpoint(document)?, format),
+        Fleet::KIND => again::<Fleet>(document, format)?,
+        BenchRecord::KIND => format.render(&BenchRecord::read(document)?)?,
+        BenchComparison::KIND => again::<BenchComparison>(document, format)?,
+        Comparison::KIND => again::<Comparison>(document, format)?,
+        Verdict::KIND => again::<Verdict>(document, format)?,
+        Devices::KIND => again::<Devices>(document, format)?,
+        Boards::KIND => again::<Boards>(document, format)?,
+        Judgement::KIND => again::<Judgement>(document, format)?,
+        StoredAnswers::KIND => again::<StoredAnswers>(document, format)?,
+        AllPuzzles::KIND => format.render(&AllPuzzles::read(document)?)?,
+        _ => return (simulations::of(document)?.show)(args, document, format),
+    };
+    Ok(Shown { result, drawing: None })
+}
+
+pub fn again<R: Report + DeserializeOwned>(document: &Document, format: Format) -> Result<Vec<u8>> {
+    let report: R = document.parse(&document.kind)?;
+    if format == Format::Json { Ok(document.json.clone().into()) } else { format.render(&report) }
+}
+
+fn one_after_another(args: &Args, documents: &[Document], format: Format) -> Result<Shown> {
+    if matches!(format, Format::Json | Format::Csv) {
+        refuse!("only benchmark records can be joined into one JSON or CSV file; show the others one at a time");
+    }
+    let mut sections = Vec::new();
+    for document in documents {
+        let heading = crate::text::printable(&format!("{}:", document.path.display())) + "\n\n";
+        sections.push([heading.into(), one(args, document, format)?.result].concat());
+    }
+    Ok(Shown { result: sections.join(&b'\n'), drawing: None })
+}

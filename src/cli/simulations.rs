@@ -1,0 +1,61 @@
+//! The list of simulations. `verify`, `bench`, `merge`, `compare` and `show` know them only from here.
+
+use anyhow::Result;
+
+use super::output::Format;
+use super::{Status, compare, merge, monopoly, show};
+use crate::bench::{self, Workload};
+use crate::document::Document;
+use crate::error::refuse;
+use crate::monopoly::odds::Odds;
+use crate::sampling::Outcome;
+use crate::text::{join, shortened};
+use crate::verify::{self, Trial};
+
+struct Entry {
+    trials: fn() -> Vec<Trial>,
+    workloads: fn() -> Vec<Workload>,
+    /// `None` unless it is sampled.
+    stored: Option<Stored>,
+}
+
+/// What can be done with the stored results of one simulation.
+#[derive(Clone, Copy)]
+pub struct Stored {
+    kind: &'static str,
+    pub merge: fn(&merge::Args, merge::Shards<'_>) -> Result<()>,
+    pub compare: fn(&compare::Args, [&Document; 2]) -> Result<Status>,
+    pub show: fn(&show::Args, &Document, Format) -> Result<show::Shown>,
+}
+
+const SIMULATIONS: [Entry; 2] = [
+    Entry {
+        trials: verify::monopoly::trials,
+        workloads: bench::monopoly::workloads,
+        stored: Some(Stored {
+            kind: Odds::KIND,
+            merge: monopoly::merge,
+            compare: monopoly::compare,
+            show: monopoly::show,
+        }),
+    },
+    Entry { trials: verify::yut::trials, workloads: bench::yut::workloads, stored: None },
+];
+
+pub fn trials() -> Vec<Trial> {
+    [verify::stream::trial()].into_iter().chain(SIMULATIONS.iter().flat_map(|entry| (entry.trials)())).collect()
+}
+
+pub fn workloads() -> Vec<Workload> {
+    SIMULATIONS.iter().flat_map(|entry| (entry.workloads)()).collect()
+}
+
+/// The simulation that `document` is a result of.
+pub fn of(document: &Document) -> Result<Stored> {
+    let all = || SIMULATIONS.iter().filter_map(|entry| entry.stored);
+    let Some(stored) = all().find(|stored| stored.kind == document.kind) else {
+        let (path, kinds) = (document.path.display(), join(all().map(|stored| format!("`{}`", stored.kind)), " or "));
+        refuse!("{path} is of kind `{}`, where {kinds} is needed", shortened(&document.kind, 40));
+    };
+    Ok(stored)
+}

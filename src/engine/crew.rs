@@ -1,0 +1,68 @@
+//! The engines that a set of options comes to.
+
+use super::{Backend, Engine, Fault, Options, Processor, SpareGpu};
+use crate::control::Note;
+use crate::cpu::Cpu;
+use crate::error::{Result, refuse};
+use crate::gpu::{self, Gpu};
+
+pub struct Crew {
+    pub is_exact: bool,
+    /// Never empty, and several only if they are GPUs. `auto` and `exact` have the CPU.
+    pub engines: Vec<Engine>,
+    /// What `auto` may move a job to.
+    pub spare: Option<SpareGpu>,
+    pub has_fault: bool,
+    /// What the first job should tell its caller.
+    pub notes: Vec<Note>,
+}
+
+impl Crew {
+    pub fn open(options: &Options) -> Result<Self> {
+        let (backend, mut cpu, mut notes) = (options.implied_backend()?, Cpu::new(options.threads)?, Vec::new());
+        if let Some(path) = options.cpu_path {
+            cpu = cpu.on_path(path)?;
+        }
+        let spare = (backend == Backend::Auto && gpu::may_have_hardware()).then(|| SpareGpu::new(options.fault));
+        let processors = match backend {
+            Backend::Gpu => open_gpus(options, &mut notes)?,
+            _ if options.fault == Some(Fault::Device) && spare.is_none() => {
+                refuse!("`Fault::Device` needs a GPU to destroy; add `Backend::Gpu`")
+            }
+            Backend::Reference => vec![Processor::Reference],
+            Backend::Auto | Backend::Cpu | Backend::Exact => vec![Processor::Cpu],
+        };
+        let mut engines: Vec<Engine> =
+            processors.into_iter().map(|processor| Engine::new(processor, &cpu, options.check)).collect();
+        // Of several devices one is destroyed, so that the others can be seen to finish its work.
+        let faulty = if options.fault == Some(Fault::Device) { 1 } else { engines.len() };
+        engines[..faulty].iter_mut().for_each(|engine| engine.inject(options.fault));
+        Ok(Self { is_exact: backend == Backend::Exact, engines, spare, has_fault: options.fault.is_some(), notes })
+    }
+
+    pub fn of(engine: Engine) -> Self {
+        Self { is_exact: false, has_fault: engine.is_faulty, engines: vec![engine], spare: None, notes: Vec::new() }
+    }
+
+    pub fn first(&self) -> &Engine {
+        &self.engines[0]
+    }
+
+    /// For the games that have no Markov chain.
+    pub fn refuse_exact(&self) -> Result<()> {
+        if self.is_exact {
+            refuse!("`Backend::Exact` solves the landing odds of a Monopoly board, and nothing else");
+        }
+        Ok(())
+    }
+}
+
+fn open_gpus(options: &Options, notes: &mut Vec<Note>) -> Result<Vec<Processor>> {
+    let queries: Vec<String> = options.adapter.iter().chain(&options.more_adapters).cloned().collect();
+    let (chosen, unused_cards) = gpu::find_adapters(&queries, options.require_hardware)?;
+    notes.extend(unused_cards.into_iter().map(Note::Warning));
+    for adapter in chosen.iter().filter(|adapter| adapter.info.software) {
+        notes.push(Note::Info(format!("{} is a software adapter: its speed is not a GPU's", adapter.info.name)));
+    }
+    chosen.iter().map(|adapter| Gpu::open(adapter).map(Processor::Gpu)).collect()
+}

@@ -1,0 +1,73 @@
+//! Choosing what does the work, for any game.
+
+mod crew;
+mod info;
+mod options;
+mod spare;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use crew::Crew;
+pub use info::{Checked, EngineInfo};
+pub use options::{Backend, Check, Fault, Options};
+pub use spare::SpareGpu;
+
+use crate::cpu::Cpu;
+use crate::gpu::Gpu;
+
+#[derive(Clone)]
+pub enum Processor {
+    Reference,
+    Cpu,
+    Gpu(Arc<Gpu>),
+}
+
+/// A processor that is ready for work, and the check that its work must pass.
+#[derive(Clone)]
+pub struct Engine {
+    pub processor: Processor,
+    /// Runs the checks too, whatever the processor.
+    pub cpu: Cpu,
+    pub check: Check,
+    /// Whether one value is spoiled on its way to the check; see `sampling/fault.rs`.
+    pub is_faulty: bool,
+}
+
+impl Engine {
+    pub fn new(processor: Processor, cpu: &Cpu, check: Check) -> Self {
+        Self { processor, cpu: cpu.clone(), check, is_faulty: false }
+    }
+
+    pub fn gpu(&self) -> Option<&Arc<Gpu>> {
+        match &self.processor {
+            Processor::Gpu(gpu) => Some(gpu),
+            _ => None,
+        }
+    }
+
+    /// Only a GPU has a device to destroy.
+    pub fn inject(&mut self, fault: Option<Fault>) {
+        self.is_faulty = fault == Some(Fault::Value);
+        if let (Some(Fault::Device), Some(gpu)) = (fault, self.gpu()) {
+            gpu.destroy_after(1);
+        }
+    }
+
+    pub fn info(&self) -> EngineInfo {
+        let threads = Some(self.cpu.threads());
+        match &self.processor {
+            Processor::Reference => EngineInfo { threads, ..EngineInfo::named("reference") },
+            Processor::Cpu => {
+                EngineInfo { threads, cpu_path: Some(self.cpu.path().to_string()), ..EngineInfo::named("cpu") }
+            }
+            Processor::Gpu(gpu) => EngineInfo::of_gpu(gpu),
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.info().fmt(f)
+    }
+}

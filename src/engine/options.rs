@@ -1,0 +1,82 @@
+//! Where a job runs and how it is checked.
+
+use serde::{Deserialize, Serialize};
+
+use crate::cpu::CpuPath;
+use crate::error::{Result, refuse};
+
+/// What computes an answer. Every backend but `Exact` gives the same bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Backend {
+    /// The CPU at once, and then a hardware GPU if it proves faster
+    #[default]
+    Auto,
+    /// Compute shaders, on a software adapter if there is nothing else
+    Gpu,
+    /// Vector instructions on every core
+    Cpu,
+    /// The rules, written plainly
+    Reference,
+    /// The Markov chain, solved (landing odds only)
+    Exact,
+}
+
+/// How much of a run is replayed on the reference.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Check {
+    /// None of it
+    Off,
+    /// A little of it, for a few percent of the time
+    #[default]
+    Sample,
+    /// All of it
+    Full,
+}
+
+/// A failure that is brought about on purpose, to show that it is caught.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Fault {
+    /// Corrupt one value that the check covers
+    Value,
+    /// Destroy the GPU device in mid-run
+    Device,
+}
+
+/// Where a job runs and how it is checked. None of this changes the answer.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// What computes the answer.
+    pub backend: Backend,
+    /// A GPU's index, part of its name, or its PCI bus address; several of those with commas between them; or `all`, for
+    /// every hardware card. Implies [`Backend::Gpu`].
+    pub adapter: Option<String>,
+    /// Fail with [`Error::Device`](crate::Error::Device) rather than run on anything but a hardware GPU. Implies
+    /// [`Backend::Gpu`].
+    pub require_hardware: bool,
+    /// CPU threads; every core by default.
+    pub threads: Option<usize>,
+    /// How much is replayed on the reference.
+    pub check: Check,
+    pub(crate) more_adapters: Vec<String>,
+    pub(crate) cpu_path: Option<CpuPath>,
+    pub(crate) fault: Option<Fault>,
+}
+
+impl Options {
+    /// The backend, once the settings that imply one have had their say.
+    pub(crate) fn implied_backend(&self) -> Result<Backend> {
+        let needs_gpu = if self.adapter.is_some() { "`Options::adapter`" } else { "`Options::require_hardware`" };
+        match self.backend {
+            backend if self.adapter.is_none() && !self.require_hardware => Ok(backend),
+            Backend::Auto | Backend::Gpu => Ok(Backend::Gpu),
+            other => refuse!("{needs_gpu} asks for a GPU, which contradicts `Backend::{other:?}`"),
+        }
+    }
+}

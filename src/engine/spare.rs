@@ -1,0 +1,89 @@
+//! The GPU that `auto` opens in the background, while the CPU is already at work.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+
+use super::{Engine, Fault, Processor};
+use crate::control::{Control, Note};
+use crate::gpu::{self, AdapterInfo, Gpu};
+
+/// The GPU if there is one, or else what kept it from being opened.
+type Finder = dyn Fn() -> (Option<Arc<Gpu>>, Vec<String>) + Send + Sync;
+
+pub struct SpareGpu {
+    shared: Arc<Shared>,
+    errands: Mutex<Vec<JoinHandle<()>>>,
+}
+
+struct Shared {
+    find: Box<Finder>,
+    /// `None` until it has been looked for. An errand holds the lock, since GL allows one thread at a time on a device.
+    found: Mutex<Option<Option<Arc<Gpu>>>>,
+    fault: Option<Fault>,
+}
+
+impl SpareGpu {
+    pub fn new(fault: Option<Fault>) -> Self {
+        Self::found_by(open_best_card, fault)
+    }
+
+    pub fn found_by(
+        find: impl Fn() -> (Option<Arc<Gpu>>, Vec<String>) + Send + Sync + 'static,
+        fault: Option<Fault>,
+    ) -> Self {
+        let shared = Shared { find: Box::new(find), found: Mutex::default(), fault };
+        Self { shared: Arc::new(shared), errands: Mutex::default() }
+    }
+
+    /// Whether an earlier job has paid for opening it.
+    pub fn is_open(&self) -> bool {
+        self.shared.found.try_lock().is_ok_and(|found| matches!(*found, Some(Some(_))))
+    }
+
+    /// On another thread, opens the GPU and gives `errand` an engine on it that is otherwise like `cpu`. The errand is
+    /// dropped unrun if there is no GPU.
+    pub fn send_for(&self, cpu: &Engine, control: &Control, errand: impl FnOnce(Engine) + Send + 'static) {
+        let (shared, cpu, control) = (self.shared.clone(), cpu.clone(), control.clone());
+        let thread = std::thread::Builder::new().spawn(move || {
+            let mut found = shared.found.lock().unwrap_or_else(PoisonError::into_inner);
+            let gpu = found.get_or_insert_with(|| {
+                let (gpu, obstacles) = (shared.find)();
+                obstacles.into_iter().for_each(|obstacle| control.note(&Note::Warning(obstacle)));
+                gpu
+            });
+            if let Some(gpu) = gpu.clone() {
+                errand(Engine { processor: Processor::Gpu(gpu), ..cpu });
+            }
+        });
+        let mut errands = self.errands.lock().unwrap_or_else(PoisonError::into_inner);
+        errands.retain(|errand| !errand.is_finished());
+        errands.extend(thread.ok());
+    }
+
+    /// What to inject once a job has moved to the GPU.
+    pub fn fault(&self) -> Option<Fault> {
+        self.shared.fault
+    }
+
+    /// Lets a driver that is still starting go on alone. The process must then end without running its exit handlers.
+    pub fn detach(&self) {
+        self.errands.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+}
+
+impl Drop for SpareGpu {
+    /// A driver can crash if the process exits while one of its calls is under way.
+    fn drop(&mut self) {
+        let errands = self.errands.get_mut().unwrap_or_else(PoisonError::into_inner);
+        errands.drain(..).for_each(|errand| _ = errand.join());
+    }
+}
+
+fn open_best_card() -> (Option<Arc<Gpu>>, Vec<String>) {
+    let adapters = gpu::adapters();
+    let infos: Vec<AdapterInfo> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
+    let mut obstacles = gpu::unused_cards(&infos);
+    let opened = gpu::cards(&infos).first().map(|&best| Gpu::open(&adapters[best])).transpose();
+    obstacles.extend(opened.as_ref().err().map(|failure| format!("{failure}; staying on the CPU")));
+    (opened.ok().flatten(), obstacles)
+}

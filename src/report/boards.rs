@@ -1,0 +1,56 @@
+//! A line about each of some boards.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Report, Table};
+use crate::document::Header;
+use crate::text::plural;
+
+#[derive(Serialize, Deserialize)]
+pub struct Boards {
+    #[serde(flatten)]
+    header: Header,
+    pub boards: Vec<Summary>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Summary {
+    pub board: String,
+    pub name: String,
+    pub squares: usize,
+    pub decks: usize,
+    pub warnings: Vec<String>,
+}
+
+impl Boards {
+    pub const KIND: &str = "boards";
+
+    pub fn new(boards: Vec<Summary>) -> Self {
+        Self { header: Header::new(Self::KIND), boards }
+    }
+}
+
+impl Report for Boards {
+    fn text(&self) -> String {
+        let line = |summary: &Summary| {
+            let counts = [(summary.squares, "square"), (summary.decks, "deck"), (summary.warnings.len(), "warning")];
+            let counts = counts.map(|(count, noun)| plural(count as u64, noun)).join(", ");
+            crate::text::printable(&format!("{}: {}; ok, {counts}", summary.board, summary.name)) + "\n"
+        };
+        self.boards.iter().map(line).collect()
+    }
+
+    fn csv(&self) -> Table {
+        let row = |summary: &Summary| {
+            let [squares, decks] = [summary.squares, summary.decks].map(Cell::number);
+            [
+                Cell::text(&summary.board),
+                Cell::text(&summary.name),
+                squares,
+                decks,
+                Cell::text(summary.warnings.join("; ")),
+            ]
+        };
+        Table::new("board,name,squares,decks,warnings", self.boards.iter().map(row))
+    }
+}

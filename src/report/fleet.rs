@@ -1,0 +1,155 @@
+//! Several benchmark records as one table, of machines by workloads, and as a chart.
+
+use serde::{Deserialize, Serialize};
+use svg::Node;
+
+use super::bench::{SOFTWARE_WARNING, is_software};
+use super::drawing::{BLUE, GREY, label, page, rectangle};
+use super::{Cell, Report, Table};
+use crate::bench::{BenchRecord, Measurement};
+use crate::document::Header;
+use crate::text::{plural, rounded, shortened};
+
+#[derive(Serialize, Deserialize)]
+pub struct Fleet {
+    #[serde(flatten)]
+    header: Header,
+    machines: Vec<Machine>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Machine {
+    pub file: String,
+    pub record: BenchRecord,
+}
+
+impl Machine {
+    fn name(&self) -> &str {
+        self.record.label.as_ref().or(self.record.host.as_ref()).unwrap_or(&self.file)
+    }
+}
+
+/// One engine of one machine.
+struct Row<'a> {
+    machine: String,
+    date: &'a str,
+    results: &'a [Measurement],
+}
+
+impl Fleet {
+    pub const KIND: &str = "bench-fleet";
+
+    pub fn new(machines: Vec<Machine>) -> Self {
+        Self { header: Header::new(Self::KIND), machines }
+    }
+
+    fn rows(&self) -> Vec<Row<'_>> {
+        let mut rows = Vec::new();
+        for machine @ Machine { file, record } in &self.machines {
+            let is_shared = self.machines.iter().filter(|other| other.name() == machine.name()).count() > 1;
+            let machine = if is_shared { format!("{} ({file})", machine.name()) } else { machine.name().into() };
+            let date = record.date.as_deref().and_then(|date| date.get(..10)).unwrap_or_default();
+            let engines = record.results.chunk_by(|a, b| a.engine == b.engine);
+            rows.extend(engines.map(|results| Row { machine: machine.clone(), date, results }));
+        }
+        rows
+    }
+
+    /// Each name and unit once, in the order that they first appear.
+    fn workloads(&self) -> Vec<(&str, &str)> {
+        let mut workloads = Vec::new();
+        for Measurement { workload, unit, .. } in self.machines.iter().flat_map(|machine| &machine.record.results) {
+            if !workloads.contains(&(&**workload, &**unit)) {
+                workloads.push((workload, unit));
+            }
+        }
+        workloads
+    }
+
+    fn table(&self, show: fn(f64) -> String) -> Table {
+        let workloads = self.workloads();
+        let row = |row: &Row<'_>| {
+            let rates = workloads.iter().map(|&(workload, _)| Cell::maybe(row.rate(workload).map(show)));
+            [&row.machine, row.date, &row.engine()].map(Cell::text).into_iter().chain(rates).collect::<Vec<Cell>>()
+        };
+        let names = workloads.iter().map(|(workload, unit)| format!("{workload} ({unit})"));
+        Table::with_header(
+            ["machine", "date", "engine"].map(String::from).into_iter().chain(names),
+            self.rows().iter().map(row),
+        )
+    }
+
+    fn footnotes(&self) -> String {
+        let has_software = self.rows().iter().any(Row::is_software);
+        let failed = self.machines.iter().filter(|machine| !machine.record.failures.is_empty());
+        let failures = failed.map(|Machine { file, record }| {
+            format!("\nFAILED: {file} records {}.\n", plural(record.failures.len() as u64, "failure"))
+        });
+        has_software.then(|| format!("\n{SOFTWARE_WARNING}")).into_iter().chain(failures).collect()
+    }
+
+    /// A panel of bars for each workload, each on its own scale.
+    pub fn draw(&self) -> String {
+        const NAMES: f64 = 470.0;
+        const BARS: f64 = 380.0;
+        const LINE: f64 = 22.0;
+        let (rows, mut marks, mut y) = (self.rows(), svg::node::element::Group::new(), 0.0);
+        for (workload, unit) in self.workloads() {
+            y += 1.8 * LINE;
+            let title = label(&shortened(&format!("{workload}, in {unit}"), 70), (0.0, y), 15.0);
+            marks.append(title.set("text-anchor", "start").set("font-weight", "bold"));
+            let fastest = rows.iter().filter_map(|row| row.rate(workload)).fold(0.0, f64::max);
+            for (row, rate) in rows.iter().filter_map(|row| Some((row, row.rate(workload)?))) {
+                y += LINE;
+                let name = format!("{}: {}", shortened(&row.machine, 26), shortened(&row.engine(), 36));
+                let length = (BARS * rate / fastest).max(1.0);
+                marks.append(label(&name, (NAMES - 10.0, y), 12.0).set("text-anchor", "end"));
+                marks.append(rectangle((NAMES, y - 8.0), (length, 16.0), if row.is_software() { GREY } else { BLUE }));
+                marks.append(label(&rounded(rate), (NAMES + length + 6.0, y), 12.0).set("text-anchor", "start"));
+            }
+        }
+        if rows.iter().any(Row::is_software) {
+            y += 1.8 * LINE;
+            let note = "Grey bars are software adapters, which run on the CPU: their figures are not a GPU's.";
+            marks.append(label(note, (0.0, y), 12.0).set("text-anchor", "start"));
+        }
+        page("dicewalk benchmarks", (-20.0, 10.0), (NAMES + BARS + 100.0, y + LINE)).add(marks).to_string() + "\n"
+    }
+}
+
+impl Row<'_> {
+    fn rate(&self, workload: &str) -> Option<f64> {
+        self.results.iter().find(|result| result.workload == workload).map(|result| result.median)
+    }
+
+    fn is_software(&self) -> bool {
+        is_software(&self.results[0].engine)
+    }
+
+    fn engine(&self) -> String {
+        let engine = &self.results[0].engine;
+        engine.adapter.as_ref().map_or(engine.to_string(), |adapter| {
+            format!(
+                "#{} {} ({}{})",
+                adapter.index,
+                adapter.model(),
+                adapter.api,
+                if adapter.software { ", software" } else { "" }
+            )
+        })
+    }
+}
+
+impl Report for Fleet {
+    fn text(&self) -> String {
+        self.table(rounded).text() + &self.footnotes()
+    }
+
+    fn csv(&self) -> Table {
+        self.table(|rate| rate.to_string())
+    }
+
+    fn markdown(&self) -> String {
+        self.table(rounded).markdown() + &self.footnotes()
+    }
+}

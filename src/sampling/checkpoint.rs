@@ -1,0 +1,67 @@
+//! Saving a run, and going on from it.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Job, Outcome, Progress, differences};
+use crate::document::{self, Document, Header};
+use crate::error::{Error, Result, refuse};
+use crate::file;
+use crate::text::digest;
+
+/// The `kind` in its JSON.
+pub const CHECKPOINT: &str = "checkpoint";
+
+#[derive(Serialize, Deserialize)]
+struct Checkpoint<O> {
+    #[serde(flatten)]
+    header: Header,
+    /// Covers the counts alone, so that later releases may add fields. What decides them is compared with the job.
+    checksum: String,
+    result: O,
+}
+
+pub fn save(path: &Path, result: impl Outcome) -> Result<()> {
+    let checkpoint = Checkpoint { header: Header::new(CHECKPOINT), checksum: digest(&result.counts()), result };
+    file::replace(path, document::json(&checkpoint).as_bytes())
+        .map_err(|cause| Error::Write(format!("cannot write {}: {cause}", path.display())))
+}
+
+/// The result inside a checkpoint, as a document of its own kind.
+pub fn read_checkpoint(document: &Document) -> Result<Document> {
+    let Checkpoint::<Box<serde_json::value::RawValue>> { result, .. } = document.parse(CHECKPOINT)?;
+    Document::new(&document.path, result.get().into())
+}
+
+/// How far the checkpoint at `path` has got with `job`; `None` if there is no such file.
+pub fn resume<J: Job>(path: &Path, job: &J) -> Result<Option<Progress<<J::Outcome as Outcome>::Tally>>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let document = Document::read(path)?;
+    let kind = read_checkpoint(&document)?.kind;
+    if kind != J::Outcome::KIND {
+        return of_another_job(path, &[format!("{kind} against {}", J::Outcome::KIND)]);
+    }
+    let Checkpoint::<J::Outcome> { checksum, result, .. } = document.parse(CHECKPOINT)?;
+    let progress = result.check_shape().and_then(|()| result.progress()).map_err(|fault| document.damaged(fault))?;
+    if checksum != digest(&result.counts()) {
+        return Err(document.damaged("its checksum is wrong"));
+    }
+
+    // A run to a precision has grown by some stages since it began.
+    let mut grown = job.unstarted();
+    if let Ok(blank) = grown.progress() {
+        let stages = (progress.indexes / job.indexes()).clamp(1, job.most_stages());
+        grown.set_progress(&Progress { indexes: stages * job.indexes(), ..blank });
+    }
+    let mut differences = differences(&result, &grown);
+    differences.extend((progress.shard != job.shard()).then(|| "another shard".into()));
+    differences.extend((result.precision() != grown.precision()).then(|| "another precision".into()));
+    if differences.is_empty() { Ok(Some(progress)) } else { of_another_job(path, &differences) }
+}
+
+fn of_another_job<T>(path: &Path, differences: &[String]) -> Result<T> {
+    refuse!("{} is a checkpoint of another job ({}); it is left as it is", path.display(), differences.join(", "))
+}

@@ -1,0 +1,70 @@
+//! Which engines did a result's work, and how fast.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::EngineInfo;
+
+/// These fields are in the `run` of every sampled result.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Effort {
+    /// The engine that did most of the last run's work; `mixed` for shards that had different ones.
+    #[serde(flatten)]
+    pub engine: EngineInfo,
+    #[serde(default)]
+    pub engines: Vec<Contribution>,
+    pub seconds: f64,
+    pub complete: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Contribution {
+    #[serde(flatten)]
+    pub engine: EngineInfo,
+    /// Counted rolls, or games.
+    pub done: u64,
+    pub share: f64,
+    pub seconds: f64,
+    pub rate: f64,
+    /// Why it stopped before the end.
+    pub failure: Option<String>,
+}
+
+impl Contribution {
+    pub fn new(engine: EngineInfo, done: u64, seconds: f64) -> Self {
+        Self { engine, done, seconds, ..Self::default() }
+    }
+}
+
+impl Effort {
+    pub fn credit(&mut self, more: Contribution) {
+        match self.engines.iter_mut().find(|known| known.engine == more.engine) {
+            Some(known) => {
+                (known.done, known.seconds) = (known.done.saturating_add(more.done), known.seconds + more.seconds);
+                known.failure = more.failure.or(known.failure.take());
+            }
+            None => self.engines.push(more),
+        }
+        let total: f64 = self.engines.iter().map(|engine| engine.done as f64).sum();
+        for engine in self.engines.iter_mut().filter(|engine| engine.done > 0) {
+            engine.share = engine.done as f64 / total;
+            engine.rate = if engine.seconds > 0.0 { engine.done as f64 / engine.seconds } else { 0.0 };
+        }
+    }
+
+    /// Release 0.1.0 stored no list of engines, so its one engine gets the credit for all that is `done`.
+    pub fn with_engines(mut self, done: u64) -> Self {
+        if self.engines.is_empty() && done > 0 {
+            self.credit(Contribution::new(self.engine.clone(), done, self.seconds));
+        }
+        self
+    }
+
+    /// Takes in another shard's.
+    pub fn absorb(&mut self, other: Self) {
+        self.seconds += other.seconds;
+        if self.engine != other.engine {
+            self.engine = EngineInfo::named("mixed");
+        }
+        other.engines.into_iter().for_each(|engine| self.credit(engine));
+    }
+}

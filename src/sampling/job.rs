@@ -1,0 +1,84 @@
+//! A job, how far it has got, and its result.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Effort, Shard, Simulation, Span, Tally};
+use crate::document::Document;
+use crate::engine::Check;
+use crate::error::Result;
+
+/// Everything that a run's counts depend on. A job to a precision grows in *stages* of one size.
+pub trait Job: Sync {
+    type Simulation: Simulation;
+    type Outcome: Outcome<Tally = <Self::Simulation as Simulation>::Tally>;
+
+    fn simulation(&self) -> Arc<Self::Simulation>;
+    fn shard(&self) -> Option<Shard>;
+    /// The indexes of the whole job, or of its first stage.
+    fn indexes(&self) -> u32;
+    /// The start of `indexes`, for as far as they all make the same steps.
+    fn span(&self, indexes: Range<u32>) -> Span;
+    /// About how many steps the run will make in all.
+    fn work(&self) -> u64;
+    /// The most stages that the limits allow; 1 if it has no precision to reach.
+    fn most_stages(&self) -> u32;
+    fn lacks_precision(&self, tally: &<Self::Simulation as Simulation>::Tally) -> bool;
+    /// The result before any work is done.
+    fn unstarted(&self) -> Self::Outcome;
+}
+
+/// A result, which holds all that is needed to go on from it or to add it to others.
+pub trait Outcome: Serialize + DeserializeOwned {
+    type Tally: Tally;
+    /// The `kind` in its JSON.
+    const KIND: &str;
+
+    /// What must hold of one from outside before anything indexes into it or adds it up.
+    fn check_shape(&self) -> Result<(), &'static str>;
+    /// Fails unless its counts add up.
+    fn progress(&self) -> Result<Progress<Self::Tally>, &'static str>;
+    fn set_progress(&mut self, progress: &Progress<Self::Tally>);
+    /// The settings that decide the counts, in words. The shard is not among them.
+    fn job_settings(&self) -> Vec<String>;
+    fn precision(&self) -> Option<f64>;
+    /// Every count, for a checksum.
+    fn counts(&self) -> String;
+    fn warn(&mut self, warning: &str);
+}
+
+#[derive(Clone)]
+pub struct Progress<T> {
+    pub tally: T,
+    /// Those of the whole job, over the stages that have been begun.
+    pub indexes: u32,
+    pub shard: Option<Shard>,
+    /// Indexes are added to the tally in order, so these are the first of the job or the shard.
+    pub done: u32,
+    /// The weakest that any of them had.
+    pub check: Check,
+    pub effort: Effort,
+}
+
+impl<T> Progress<T> {
+    /// The indexes of the job or the shard that are not in the tally.
+    pub fn left(&self) -> Range<u32> {
+        let share = Shard::share(self.shard, self.indexes);
+        share.start + self.done..share.end
+    }
+}
+
+pub fn read_outcome<O: Outcome>(document: &Document) -> Result<O> {
+    let outcome: O = document.parse(O::KIND)?;
+    outcome.check_shape().map_err(|fault| document.damaged(fault))?;
+    Ok(outcome)
+}
+
+/// The settings on which the jobs of two results differ.
+pub fn differences<O: Outcome>(ours: &O, theirs: &O) -> Vec<String> {
+    let settings = ours.job_settings().into_iter().zip(theirs.job_settings());
+    settings.filter(|(ours, theirs)| ours != theirs).map(|(ours, theirs)| format!("{ours} against {theirs}")).collect()
+}

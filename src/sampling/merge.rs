@@ -1,0 +1,47 @@
+//! Joining the shards of one job, in any order, into the result of the whole.
+
+use std::collections::BTreeMap;
+
+use super::{Outcome, Progress, Shard, differences};
+use crate::document::damaged;
+use crate::error::{Result, refuse};
+use crate::text::join;
+
+/// Each shard comes with the name that messages call it by.
+pub fn merge<O: Outcome>(shards: impl IntoIterator<Item = Result<(String, O)>>) -> Result<O> {
+    let mut shards = shards.into_iter();
+    let Some((first_name, mut whole)) = shards.next().transpose()? else { refuse!("there is nothing to merge") };
+    let (Shard { index, count }, mut sum) = finished_shard(&first_name, &whole)?;
+    let mut seen = BTreeMap::from([(index, first_name.clone())]);
+    for next in shards {
+        let (name, outcome) = next?;
+        let (shard, progress) = finished_shard(&name, &outcome)?;
+        let mut differences = differences(&outcome, &whole);
+        differences.extend((shard.count != count).then(|| format!("{} shards in all against {count}", shard.count)));
+        if !differences.is_empty() {
+            refuse!("{name} and {first_name} are shards of different jobs: {}", differences.join(", "));
+        }
+        if let Some(earlier) = seen.insert(shard.index, name.clone()) {
+            refuse!("shard {shard} is repeated: it is in {earlier} and in {name}");
+        }
+        sum.tally += &progress.tally;
+        sum.check = sum.check.min(progress.check);
+        sum.effort.absorb(progress.effort);
+    }
+    if seen.len() < count as usize {
+        let missing = (1..=count).filter(|index| !seen.contains_key(index)).map(|index| Shard { index, count });
+        let more = if count as usize - seen.len() > 20 { " and more" } else { "" };
+        refuse!("missing shard {}{more}", join(missing.take(20), ", "));
+    }
+    whole.set_progress(&Progress { shard: None, done: sum.indexes, ..sum });
+    Ok(whole)
+}
+
+fn finished_shard<O: Outcome>(name: &str, outcome: &O) -> Result<(Shard, Progress<O::Tally>)> {
+    let progress = outcome.check_shape().and_then(|()| outcome.progress()).map_err(|fault| damaged(name, fault))?;
+    let Some(shard) = progress.shard else { refuse!("{name} is not a shard: it is the result of a whole job") };
+    if !progress.effort.complete || !progress.left().is_empty() {
+        refuse!("shard {shard} in {name} is unfinished: run it to its end");
+    }
+    Ok((shard, progress))
+}

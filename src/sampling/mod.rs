@@ -1,0 +1,29 @@
+//! Running any simulation whose tallies add up exactly. Knows no game.
+//!
+//! A simulation brings three engines, each a function from a [`Span`] of indexes to a tally. All else is built on that
+//! here, once: batches on several devices, replay and bisection, stopping, checkpoints, shards and merging.
+
+mod auto;
+mod check;
+mod checkpoint;
+mod effort;
+pub mod fault;
+mod job;
+mod ledger;
+mod merge;
+mod run;
+mod runner;
+mod simulation;
+mod span;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+pub use checkpoint::{CHECKPOINT, read_checkpoint};
+pub use effort::{Contribution, Effort};
+pub use job::{Job, Outcome, Progress, differences, read_outcome};
+pub use merge::merge;
+pub use run::run;
+pub use runner::Runner;
+pub use simulation::{Costs, CpuEngine, GpuEngine, Simulation, Tally};
+pub use span::{Shard, Span};

@@ -1,0 +1,108 @@
+//! Any engine behind one call: a span in, a tally out.
+
+use std::sync::Arc;
+
+use super::fault::Victim;
+use super::{CpuEngine, GpuEngine, Simulation, Span};
+use crate::control::Control;
+use crate::cpu::Cpu;
+use crate::engine::{Engine, EngineInfo, Processor};
+use crate::error::Result;
+
+/// An engine that has been made ready for one simulation.
+pub struct Runner<S: Simulation> {
+    pub engine: Engine,
+    pub simulation: Arc<S>,
+    kind: Kind<S::Tally>,
+    victim: Victim,
+    /// Whether a sample has yet filled whole workgroups of a GPU.
+    pub(super) sampled_widely: bool,
+}
+
+enum Kind<T> {
+    Reference,
+    Cpu(Box<dyn CpuEngine<T>>),
+    Gpu(Box<dyn GpuEngine<T>>),
+}
+
+impl<S: Simulation> Runner<S> {
+    /// `expected` is about how many indexes there will be.
+    pub fn new(engine: &Engine, simulation: impl Into<Arc<S>>, expected: u32) -> Result<Self> {
+        let simulation = simulation.into();
+        let kind = match &engine.processor {
+            Processor::Reference => Kind::Reference,
+            Processor::Cpu => Kind::Cpu(simulation.on_cpu(&engine.cpu, expected)),
+            Processor::Gpu(gpu) => Kind::Gpu(simulation.on_gpu(gpu, expected)?),
+        };
+        Ok(Self { engine: engine.clone(), simulation, kind, victim: Victim::default(), sampled_widely: false })
+    }
+
+    /// Checks nothing.
+    pub fn run(&mut self, span: &Span, control: &Control) -> Result<S::Tally> {
+        let mut tally = self.run_unspoiled(span, control)?;
+        self.victim.strike(&self.engine, span, &mut tally);
+        Ok(tally)
+    }
+
+    pub(super) fn run_unspoiled(&mut self, span: &Span, control: &Control) -> Result<S::Tally> {
+        let (simulation, cpu) = (&*self.simulation, &self.engine.cpu);
+        match &mut self.kind {
+            Kind::Reference => replay(simulation, cpu, span, control),
+            Kind::Cpu(engine) => {
+                on_all_threads(simulation, cpu, span, engine.pack_size(), |part| engine.run(part, control))
+            }
+            Kind::Gpu(engine) => engine.run(span, control),
+        }
+    }
+
+    /// The reference's tally, from every core.
+    pub fn replay(&self, span: &Span, control: &Control) -> Result<S::Tally> {
+        replay(&*self.simulation, &self.engine.cpu, span, &control.uncounted())
+    }
+
+    /// The fewest indexes that keep the processor busy.
+    pub fn width(&self) -> u32 {
+        let threads = self.engine.cpu.threads() as u32;
+        match (&self.kind, self.engine.gpu()) {
+            (Kind::Cpu(engine), _) => threads * engine.pack_size(),
+            (_, Some(gpu)) if gpu.info.software => 1 << 9,
+            (_, Some(_)) => 1 << 15,
+            _ => threads,
+        }
+    }
+
+    pub fn info(&self) -> EngineInfo {
+        match &self.kind {
+            Kind::Cpu(engine) => EngineInfo { cpu_path: Some(engine.path().to_string()), ..self.engine.info() },
+            _ => self.engine.info(),
+        }
+    }
+}
+
+pub(super) fn replay<S: Simulation>(simulation: &S, cpu: &Cpu, span: &Span, control: &Control) -> Result<S::Tally> {
+    on_all_threads(simulation, cpu, span, 1, |part| simulation.reference(part, control))
+}
+
+/// Cuts `span` into parts that are whole multiples of `unit`: enough of them for the threads to finish together, but
+/// large ones, since each has a tally to set up and add.
+fn on_all_threads<S: Simulation>(
+    simulation: &S,
+    cpu: &Cpu,
+    span: &Span,
+    unit: u32,
+    run: impl Fn(&Span) -> Result<S::Tally> + Sync,
+) -> Result<S::Tally> {
+    const PARTS_PER_THREAD: u32 = 16;
+    /// Bounds the tallies that are held at once, whatever the number of threads.
+    const MOST_PARTS: u32 = 128;
+    let threads = cpu.threads() as u32;
+    let most_each = (MOST_PARTS / threads).clamp(1, PARTS_PER_THREAD);
+    let parts = threads * (span.work() / (2 * S::COSTS.least_batch)).clamp(1, most_each.into()) as u32;
+    let parts: Vec<Span> =
+        span.chunks(span.count().div_ceil(parts).div_ceil(unit).max(1).saturating_mul(unit)).collect();
+    let mut sum = simulation.empty_tally();
+    for tally in cpu.map(&parts, run) {
+        sum += &tally?;
+    }
+    Ok(sum)
+}

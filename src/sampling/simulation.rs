@@ -1,0 +1,69 @@
+//! What a simulation must bring.
+
+use std::ops::AddAssign;
+use std::sync::Arc;
+
+use super::Span;
+use crate::control::Control;
+use crate::cpu::{Cpu, CpuPath};
+use crate::error::{Difference, Result};
+use crate::gpu::Gpu;
+
+/// Whole numbers, so that the sum over any indexes is the same however they were shared out.
+pub trait Tally: Clone + PartialEq + Send + for<'a> AddAssign<&'a Self> + 'static {
+    /// What the job was asked for, and what its rate is in: counted rolls, or games.
+    fn amount(&self) -> u64;
+    /// Makes one count of `index` wrong, but leaves the totals right, so that only the reference can tell.
+    fn spoil(&mut self, index: u32);
+}
+
+/// Rules and a seed, from which each index has one outcome.
+pub trait Simulation: Send + Sync + 'static {
+    type Tally: Tally;
+    /// What an index stands for, such as `walker`.
+    const INDEX: &str;
+    const COSTS: Costs;
+
+    fn empty_tally(&self) -> Self::Tally;
+    /// The judge of the other two. It runs on the calling thread.
+    fn reference(&self, span: &Span, control: &Control) -> Result<Self::Tally>;
+    /// `expected` is about how many indexes there will be.
+    fn on_cpu(&self, cpu: &Cpu, expected: u32) -> Box<dyn CpuEngine<Self::Tally>>;
+    fn on_gpu(&self, gpu: &Arc<Gpu>, expected: u32) -> Result<Box<dyn GpuEngine<Self::Tally>>>;
+
+    /// The totals of `tally` that are not what `span` must give, whatever the dice do.
+    fn wrong_totals(&self, span: &Span, tally: &Self::Tally) -> Vec<Difference>;
+    /// Not empty if the tallies differ.
+    fn differences(&self, span: &Span, found: &Self::Tally, expected: &Self::Tally) -> Vec<Difference>;
+    /// The steps of `span` in words, such as `300 rounds`.
+    fn describe_steps(span: &Span) -> String;
+}
+
+pub trait CpuEngine<T>: Send + Sync {
+    /// The path that this job takes, which may not be the processor's best.
+    fn path(&self) -> CpuPath;
+    /// The indexes that are best kept together on one thread.
+    fn pack_size(&self) -> u32;
+    /// Runs on the calling thread.
+    fn run(&self, span: &Span, control: &Control) -> Result<T>;
+}
+
+pub trait GpuEngine<T>: Send {
+    fn run(&mut self, span: &Span, control: &Control) -> Result<T>;
+}
+
+/// What sizes a simulation's batches and samples. Work is in steps, summed over indexes.
+pub struct Costs {
+    /// A few milliseconds of the `cpu` engine's time.
+    pub least_batch: u64,
+    /// A sample replays one step in this many of the `cpu` engine's.
+    pub cpu_sample_ratio: u64,
+    /// The same for a GPU: thin enough for the reference to keep up with the largest.
+    pub gpu_sample_ratio: u64,
+    /// A sample has at least this many indexes, and this many steps of each if they have them.
+    pub least_sample: (u32, u64),
+    /// The indexes that fill every thread of some workgroups, and how many steps of theirs to replay once in a run.
+    pub wide_sample: (u32, u64),
+    /// Hours of the reference's time on every core.
+    pub most_replayed: u64,
+}

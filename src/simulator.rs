@@ -1,0 +1,166 @@
+//! The library's front door.
+
+use crate::board::Board;
+use crate::control::{Control, Note};
+use crate::engine::{Crew, Engine, Options};
+use crate::error::{Error, Result};
+use crate::monopoly::exact_odds;
+use crate::monopoly::job::{Job, Sampling};
+use crate::monopoly::odds::Odds;
+use crate::sampling;
+use crate::yut::batch::Slicer;
+use crate::yut::puzzle::{YutAnswer, YutDetail, YutRules};
+use crate::yut::solver::Solver;
+
+/// Runs jobs, and keeps its devices and compiled shaders from one to the next.
+///
+/// Under [`Backend::Auto`](crate::Backend::Auto) a GPU is opened in the background, and dropping the simulator waits for that to end.
+///
+/// ```
+/// use dicewalk::{Board, Control, Options, Sampling, Simulator};
+///
+/// let mut simulator = Simulator::open(&Options::default())?;
+/// let control = Control::default().on_note(|note| eprintln!("{note}"));
+/// let mut sampling = Sampling::default();
+/// sampling.rolls = Some(10_000_000);
+///
+/// for name in ["euler", "us"] {
+///     let odds = simulator.monopoly(&Board::load(name)?, &sampling, &control)?;
+///     assert!(odds.modal().is_some_and(|modal| modal.starts_with("10")));
+/// }
+/// # Ok::<(), dicewalk::Error>(())
+/// ```
+pub struct Simulator {
+    crew: Crew,
+    /// The last one used, which may hold a table or a GPU's buffers.
+    yut: Option<Solver>,
+}
+
+impl Simulator {
+    /// Opens the GPUs that `options` name, if any.
+    pub fn open(options: &Options) -> Result<Self> {
+        Ok(Self { crew: Crew::open(options)?, yut: None })
+    }
+
+    /// Finds how often a token rests on each square of `board`.
+    ///
+    /// A run that is cancelled gives the odds so far; see [`Odds::is_complete`].
+    pub fn monopoly(&mut self, board: &Board, sampling: &Sampling, control: &Control) -> Result<Odds> {
+        if self.crew.is_exact {
+            return exact_odds(board, sampling, self.crew.first());
+        }
+        self.sample(&Job::new(board.clone(), sampling)?, control)
+    }
+
+    /// Solves dice yut puzzles, each a list of rolls from 1 to 5, and gives their answers in order.
+    ///
+    /// A run that is cancelled fails with [`Error::Interrupted`].
+    pub fn yut(
+        &mut self,
+        puzzles: &[impl AsRef<[u8]>],
+        rules: YutRules,
+        detail: YutDetail,
+        control: &Control,
+    ) -> Result<Vec<YutAnswer>> {
+        let engine = self.yut_engine(control)?;
+        let kept = self.yut.take().filter(|solver| (solver.rules, solver.detail) == (rules, detail));
+        let solver = self.yut.insert(kept.map_or_else(|| Solver::new(&engine, rules, detail), Ok)?);
+        let puzzles: Vec<Vec<u8>> = puzzles.iter().map(|rolls| rolls.as_ref().into()).collect();
+        for (index, rolls) in puzzles.iter().enumerate() {
+            solver.admit(rolls).map_err(|fault| match puzzles.len() {
+                1 => fault,
+                _ => Error::Input(format!("puzzle {index}: {fault}")),
+            })?;
+        }
+        let mut answers = Vec::with_capacity(puzzles.len());
+        control.set_progress(0, puzzles.len() as u64);
+        control.proceed()?;
+        Slicer::default().solve(solver, &puzzles, |_, solved| {
+            answers.extend_from_slice(solved);
+            control.advance(solved.len() as u64)
+        })?;
+        Ok(answers)
+    }
+
+    pub(crate) fn sample<J: sampling::Job>(&mut self, job: &J, control: &Control) -> Result<J::Outcome> {
+        sampling::run(job, self.crew(control)?, control)
+    }
+
+    /// `auto` is always the CPU, which solves every ten-roll puzzle in less time than a GPU takes to start.
+    pub(crate) fn yut_engine(&mut self, control: &Control) -> Result<Engine> {
+        let crew = self.crew(control)?;
+        if crew.engines.len() > 1 {
+            control.note(&Note::Info(format!("yut runs on one GPU, so only {} is used", crew.first())));
+        }
+        Ok(crew.first().clone())
+    }
+
+    fn crew(&mut self, control: &Control) -> Result<&Crew> {
+        self.crew.refuse_exact()?;
+        self.crew.notes.drain(..).for_each(|note| control.note(&note));
+        Ok(&self.crew)
+    }
+
+    /// Lets it be dropped without waiting for a GPU that is being opened. The process must then skip its exit handlers.
+    pub(crate) fn detach(&self) {
+        self.crew.spare.iter().for_each(|spare| spare.detach());
+    }
+}
+
+impl std::fmt::Debug for Simulator {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Simulator").field("engine", &self.crew.first().to_string()).finish_non_exhaustive()
+    }
+}
+
+/// Finds how often a Monopoly token rests on each square of `board`. This is [`Simulator::monopoly`], for one job.
+///
+/// ```
+/// use dicewalk::{Board, Options, Sampling, monopoly_odds};
+///
+/// let mut board = Board::load("euler")?;
+/// board.set_rule("dice", "2d4")?;
+/// let mut sampling = Sampling::default();
+/// sampling.rolls = Some(100_000_000);
+///
+/// let odds = monopoly_odds(&board, &sampling, &Options::default())?;
+/// assert_eq!(odds.modal(), Some("101524"));
+/// assert!(odds.modal_settled());
+/// # Ok::<(), dicewalk::Error>(())
+/// ```
+pub fn monopoly_odds(board: &Board, sampling: &Sampling, options: &Options) -> Result<Odds> {
+    sampling.validate()?;
+    Simulator::open(options)?.monopoly(board, sampling, &Control::default())
+}
+
+/// Finds the best score in dice yut for `rolls`, each from 1 to 5, and a line of play that reaches it. This is
+/// [`Simulator::yut`], for one puzzle.
+///
+/// ```
+/// use dicewalk::{Options, YutRules, yut_answer};
+///
+/// let answer = yut_answer(&[1, 2, 3, 4, 1, 2, 3, 4, 1, 2], YutRules::default(), &Options::default())?;
+/// assert_eq!(answer.best, Some(190));
+/// assert_eq!(answer.line.len(), 10);
+/// # Ok::<(), dicewalk::Error>(())
+/// ```
+pub fn yut_answer(rolls: &[u8], rules: YutRules, options: &Options) -> Result<YutAnswer> {
+    Ok(Simulator::open(options)?.yut(&[rolls], rules, YutDetail::Line, &Control::default())?.swap_remove(0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Backend;
+
+    #[test]
+    fn later_jobs_compile_nothing() {
+        let mut simulator = Simulator::open(&Options { backend: Backend::Gpu, ..Options::default() }).unwrap();
+        let (board, control) = (Board::load("us").unwrap(), Control::default());
+        for seed in 0..3 {
+            simulator.monopoly(&board, &Sampling { rolls: Some(1000), seed, ..Sampling::default() }, &control).unwrap();
+            simulator.yut(&[[1, 2, 3]], YutRules::default(), YutDetail::Line, &control).unwrap();
+            assert_eq!(simulator.crew.first().gpu().unwrap().compilations(), 2);
+        }
+    }
+}
