@@ -6,10 +6,14 @@ mod conformance;
 mod devices;
 mod docs;
 mod judge;
+mod library;
 mod long_runs;
 mod odds;
 mod properties;
+mod records;
 mod released;
+#[cfg(target_os = "linux")]
+mod several_gpus;
 mod shaders;
 mod stored;
 mod support;

@@ -1,0 +1,105 @@
+//! Benchmark records as a gate and as a fleet, and `show`.
+
+use serde_json::{Value, json};
+
+use crate::stored::with_fixtures;
+use crate::support::Folder;
+
+const QUICK: &str = "bench --time 1ms --repeats 1 --workload monopoly-2d4";
+
+#[test]
+fn a_gpu_that_has_vanished_fails_the_gate_unless_it_was_not_asked_for() {
+    let (old, new) = (Folder::new(), Folder::without_drivers());
+    new.write("old.json", old.run(&format!("{QUICK} --format json")).ok().out);
+    new.run(&format!("{QUICK} --output new.json")).ok();
+    // On the same API, as if its driver had gone.
+    new.edit_json("new.json", "new.json", |record| record["settings"]["apis"] = json!([]));
+    new.run("compare old.json new.json --fail-below 1e-9").exits(1).says("VANISHED");
+    new.run(&format!("{QUICK} --backend cpu --output cpu.json")).ok();
+    new.run("compare old.json cpu.json --fail-below 1e-9").ok().says("missing from the new record");
+}
+
+fn record_of(folder: &Folder, file: &str, adapters: &[&str], cards: &[(&str, &str, Option<&str>, f64)]) {
+    folder.edit_json("base.json", file, |record| {
+        let result = |(index, &(name, api, pci, median)): (usize, &(&str, &str, Option<&str>, f64))| {
+            let mut result = record["results"][0].clone();
+            result["adapter"] =
+                json!({ "index": index, "name": name, "api": api, "driver": "", "software": false, "pci": pci });
+            (result["backend"], result["cpu_path"], result["median"]) = ("gpu".into(), Value::Null, median.into());
+            result
+        };
+        record["results"] = cards.iter().enumerate().map(result).collect();
+        (record["settings"]["backends"], record["settings"]["adapters"]) = (json!(["gpu"]), json!(adapters));
+    });
+}
+
+#[test]
+fn cards_are_paired_one_to_one_and_across_apis() {
+    let folder = Folder::new();
+    folder.run(&format!("{QUICK} --backend cpu --output base.json")).ok();
+    let [first, second] = ["0000:01:00.0", "0000:02:00.0"].map(|pci| ("RTX 4090", "vulkan", Some(pci), 100.0));
+    record_of(&folder, "two.json", &[], &[first, second]);
+    record_of(&folder, "one.json", &["all"], &[second]);
+    record_of(&folder, "named.json", &["02:00.0"], &[second]);
+    record_of(&folder, "gl.json", &[], &[("RTX 4090/PCIe/SSE2", "gl", None, 80.0)]);
+    folder.run("compare two.json one.json --fail-below 0.9").exits(1).says("VANISHED");
+    folder.run("compare two.json named.json --fail-below 0.9").ok();
+    assert_eq!(folder.json("compare one.json gl.json")["results"][0]["ratio"], 0.8);
+}
+
+#[test]
+fn several_records_make_one_table_and_a_chart() {
+    let folder = with_fixtures();
+    folder.run(&format!("{QUICK} --backend cpu --label '=rack <7>|' --output new.json")).ok();
+    let record: Value = serde_json::from_str(&folder.read("new.json")).unwrap();
+    assert!(record["date"].as_str().unwrap().ends_with('Z') && record["host"].is_string());
+    assert_eq!(record["settings"]["workloads"], json!(["monopoly-2d4"]));
+
+    folder.run("show bench.json new.json --svg fleet.svg").ok().says("yut-count (games/s)").says("not a GPU's");
+    folder.run("show bench.json new.json --format markdown").ok().says(r"| =rack \<7>\|");
+    folder.run("show bench.json new.json --format csv").ok().says("\n'=rack <7>|,");
+    let chart = folder.read("fleet.svg");
+    let chart = roxmltree::Document::parse(&chart).unwrap();
+    assert!(chart.descendants().any(|node| node.text().is_some_and(|text| text.contains("=rack <7>|: cpu"))));
+}
+
+#[test]
+fn a_stored_result_shows_as_it_first_did() {
+    let folder = with_fixtures();
+    folder.run("show checkpoint.json").ok().says("INCOMPLETE");
+    let commands = [
+        "monopoly --board us --backend exact --rents",
+        "monopoly --precision 0.1",
+        "compare result.json shard.json",
+        "compare bench.json bench.json",
+        "show bench.json bench.json",
+        "verify --backend cpu --only euler",
+        "devices",
+        "board list",
+        "yut --all",
+        "bench --time 1ms --backend cpu --workload yut-best",
+    ];
+    // Times differ from run to run.
+    let outline =
+        |text: &str| text.lines().map(|line| line.split_whitespace().next().map(String::from)).collect::<Vec<_>>();
+    for command in commands {
+        folder.run(&format!("{command} --output stored.json")).ok();
+        assert_eq!(
+            outline(&folder.run("show stored.json").ok().out)[2..],
+            outline(&folder.run(command).ok().out)[2..],
+            "{command}"
+        );
+        assert_eq!(
+            folder.json("show stored.json"),
+            serde_json::from_str::<Value>(&folder.read("stored.json")).unwrap()
+        );
+        assert!(folder.run("show stored.json --format csv").ok().out.lines().count() > 1, "{command}");
+    }
+    folder.run("yut 5 2 --count --output yut.json").ok();
+    assert_eq!(
+        folder.run("show yut.json --format csv").ok().out,
+        "rolls,best,games,best_games,moves\n5 2,26,16,4,1 1\n"
+    );
+    folder.run("judge --output judge.json -- echo 1").exits(1);
+    folder.run("show judge.json yut.json").ok().says("expected: 138").says("inner 16");
+}

@@ -1,0 +1,93 @@
+//! Several devices in one run, and the paths that are meant for hardware. These need Mesa's Vulkan and GL adapters.
+
+use std::io::{BufRead, BufReader};
+
+use serde_json::Value;
+
+use crate::support::{Folder, assert_same_counts, json, run};
+
+const JOB: &str = "monopoly --rolls 150000007";
+
+fn engines(result: &Value) -> &Vec<Value> {
+    result["run"]["engines"].as_array().unwrap()
+}
+
+#[test]
+fn two_devices_share_a_job_and_give_the_counts_of_one() {
+    for (job, adapters) in [(JOB, "--adapter 0,1"), ("monopoly --precision 0.004", "--adapter 1 --adapter 0")] {
+        let shared = json(&format!("{job} {adapters}"));
+        assert_same_counts(&shared, &json(&format!("{job} --backend cpu")));
+        let [done, shares] = ["done", "share"].map(|field| engines(&shared).iter().map(move |engine| &engine[field]));
+        assert_eq!(done.map(|done| done.as_u64().unwrap()).sum::<u64>(), shared["run"]["rolls"]);
+        assert!((shares.map(|share| share.as_f64().unwrap()).sum::<f64>() - 1.0).abs() < 1e-9);
+        assert!(engines(&shared).len() == 2 && shared["run"]["backend"] == "gpu");
+    }
+}
+
+#[test]
+fn the_others_finish_the_work_of_a_device_that_is_lost() {
+    let ran = run(&format!("{JOB} --adapter 0,1 --inject-fault=device --format json")).ok();
+    let result = ran.says("the other devices will finish its work").json();
+    assert_same_counts(&result, &json(&format!("{JOB} --backend cpu")));
+    let lost = engines(&result).iter().find(|engine| engine["adapter"]["index"] == 0).unwrap();
+    assert!(lost["done"] == 0 && lost["failure"].as_str().unwrap().contains("lost"));
+}
+
+#[test]
+fn a_mismatch_names_its_device() {
+    let ran = run(&format!("{JOB} --adapter 0,1 --inject-fault")).fails(1, "differs from the reference");
+    let device = ran.err.split_once("engine: gpu #").unwrap().1.chars().next().unwrap();
+    assert!(ran.repeat_command().contains(&format!("--adapter {device}")));
+    run(&ran.repeat_command()).fails(1, "differs from the reference");
+}
+
+#[test]
+fn a_merged_result_lists_each_engine() {
+    let folder = Folder::new();
+    for (index, engine) in [(1, "--adapter 0"), (2, "--backend cpu"), (3, "--adapter 0")] {
+        folder
+            .run(&format!("monopoly --rolls 3e6 --walkers 3000 --shard {index}/3 {engine} --output {index}.json"))
+            .ok();
+    }
+    let merged = folder.json("merge 1.json 2.json 3.json");
+    let done: Vec<_> =
+        engines(&merged).iter().map(|engine| (engine["backend"].clone(), engine["done"].clone())).collect();
+    assert_eq!(done, [("gpu".into(), 2_000_000.into()), ("cpu".into(), 1_000_000.into())]);
+    folder.run("merge 1.json 2.json 3.json").ok().says("66.7% of the work");
+}
+
+#[test]
+fn software_is_no_hardware() {
+    for driver in ["llvmpipe", "softpipe"] {
+        let environment = [("WGPU_BACKEND", "gl"), ("LIBGL_ALWAYS_SOFTWARE", "1"), ("GALLIUM_DRIVER", driver)];
+        let folder = Folder::with_environment(&environment);
+        assert_eq!(folder.json("devices")["adapters"][0]["software"], true, "{driver}");
+        for command in ["monopoly", "yut 1", "verify", "bench"] {
+            folder.run(&format!("{command} --require-hardware")).fails(3, "no hardware GPU");
+        }
+        folder.run("monopoly --adapter all").fails(3, "no hardware GPU");
+        assert_eq!(folder.json("verify --backend gpu --only stream")["hardware_checked"], false);
+    }
+    run("monopoly --backend cpu --require-hardware").fails(2, "--require-hardware asks for a GPU");
+}
+
+#[test]
+fn a_card_is_hardware() {
+    let folder = Folder::with_pretend_card();
+    assert_eq!(folder.json("verify --require-hardware --only long-walkers")["hardware_checked"], true);
+    assert_eq!(folder.json("monopoly --rolls 1e6 --adapter all")["run"]["adapter"]["name"], "Pretend");
+}
+
+/// The pretend card is Mesa's software, which the vector engine outruns many times over.
+#[test]
+fn auto_times_a_card_and_stays_on_the_cpu_if_that_is_faster() {
+    let mut child = Folder::with_pretend_card().start("monopoly --rolls 1e11 --threads 1");
+    let note = BufReader::new(child.stderr.take().unwrap()).lines().next();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(note.unwrap().unwrap().starts_with("note: staying on the CPU: gpu #0 Pretend"));
+}
+
+#[test]
+fn a_machine_with_no_desktop_gets_no_errors_from_mesa() {
+    assert!(!run("devices").ok().err.contains("XDG_RUNTIME_DIR"));
+}
