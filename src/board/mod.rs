@@ -1,11 +1,14 @@
 //! A board: its squares, decks and rules, already known to be playable.
 
-mod parse;
+pub mod money;
+pub mod parse;
 pub mod rules;
-mod source;
+pub mod sets;
+pub mod source;
 
 use std::path::Path;
 
+use money::{Effect, Money};
 use rules::Rules;
 
 use crate::error::{Error, Result, refuse};
@@ -14,7 +17,7 @@ use crate::text;
 pub const MAX_SQUARES: usize = 256;
 pub const MAX_DECKS: usize = 4;
 pub const MAX_CARDS: usize = 64;
-const MAX_FILE_MIB: u64 = 1;
+pub const MAX_FILE_MIB: u64 = 1;
 
 /// The names and files of the boards that are built in.
 pub const BUILT_IN: [(&str, &str); 2] =
@@ -29,6 +32,9 @@ pub struct Board {
     /// In order of their names, which is the order that a walker shuffles them in.
     pub(crate) decks: Vec<Deck>,
     pub(crate) rules: Rules,
+    pub(crate) money: Money,
+    /// Why whole games cannot be played on it, with the line of its file. Landing odds need less.
+    pub(crate) unfit_for_games: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,6 +47,7 @@ pub struct Square {
     pub rents: Vec<f64>,
     pub rent_times_roll: bool,
     pub action: Option<Action>,
+    pub effect: Option<Effect>,
 }
 
 impl Square {
@@ -60,14 +67,21 @@ impl Square {
 pub struct Deck {
     pub name: String,
     /// One entry for each copy of each card.
-    pub cards: Vec<Option<Action>>,
+    pub cards: Vec<Card>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Card {
+    pub name: Option<String>,
+    pub action: Option<Action>,
+    pub effect: Option<Effect>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Goto(usize),
-    /// Forward by this many squares. A move backwards is stored as the move forwards that ends in the same place.
-    Move(usize),
+    /// Forward by this many squares, or back if it is negative.
+    Move(i64),
     /// To the first of these squares that is strictly ahead. They are in order, and there is at least one.
     Next(Vec<usize>),
     Jail,
@@ -93,9 +107,17 @@ impl Board {
         }
     }
 
-    /// Changes one rule, such as `("dice", "2d4")` or `("jail", "stay")`.
+    /// Changes one rule, such as `("dice", "2d4")` or `("jail", "stay")`, or one about money, such as `("jackpot", "true")`.
     pub fn set_rule(&mut self, key: &str, value: &str) -> Result<()> {
-        self.rules.set(key, value).map_err(Error::Input)
+        let (key, _) = text::setting_parts(key, value);
+        if Money::KEYS.contains(&&*key) {
+            self.money.set(&key, value).map_err(Error::Input)
+        } else if Rules::KEYS.contains(&&*key) {
+            self.rules.set(&key, value).map_err(Error::Input)
+        } else {
+            let advice = text::suggestion(&key, &[&Rules::KEYS[..], &Money::KEYS].concat());
+            refuse!("unknown rule `{}`: {advice}", text::shortened(&key, 40))
+        }
     }
 
     /// Changes rules that are written `key=value`.
@@ -117,11 +139,16 @@ impl Board {
         text::suggestion(name, &BUILT_IN.map(|(name, _)| name))
     }
 
+    /// The move forwards, of less than a lap, that ends where a move of `distance` does.
+    fn forwards(&self, distance: i64) -> usize {
+        distance.rem_euclid(self.squares.len() as i64) as usize
+    }
+
     /// Where an action that moves a token sends it from `square`.
     pub(crate) fn destination(&self, square: usize, action: &Action) -> Option<usize> {
         match action {
             Action::Goto(target) => Some(*target),
-            Action::Move(distance) => Some((square + distance) % self.squares.len()),
+            Action::Move(distance) => Some((square + self.forwards(*distance)) % self.squares.len()),
             Action::Next(group) => Some(*group.iter().find(|&&member| member > square).unwrap_or(&group[0])),
             Action::Jail | Action::Draw(_) => None,
         }
@@ -133,13 +160,13 @@ impl Board {
         let spell = |action: &Option<Action>| match action {
             None => "-".to_owned(),
             Some(Action::Goto(square)) => format!("goto {square}"),
-            Some(Action::Move(distance)) => format!("move {distance}"),
+            Some(Action::Move(distance)) => format!("move {}", self.forwards(*distance)),
             Some(Action::Next(group)) => format!("next {}", text::join(group, " ")),
             Some(Action::Jail) => "jail".to_owned(),
             Some(Action::Draw(deck)) => format!("draw {deck}"),
         };
         let squares = text::join(self.squares.iter().map(|square| spell(&square.action)), ",");
-        let decks = self.decks.iter().map(|deck| text::join(deck.cards.iter().map(spell), ","));
+        let decks = self.decks.iter().map(|deck| text::join(deck.cards.iter().map(|card| spell(&card.action)), ","));
         text::digest(&format!("{};{squares};{}", text::join(self.jail, ""), text::join(decks, ";")))
     }
 }

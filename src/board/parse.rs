@@ -2,16 +2,33 @@
 
 use toml::de::DeValue;
 
+use super::money::{Effect, Money, read_effect, read_money};
+use super::sets::{MAX_MOVE, check_for_games};
 use super::source::{self, Fields, Parsed, Value, array, boolean, fault, integer, money, string};
-use super::{Action, Board, Deck, MAX_CARDS, MAX_DECKS, MAX_SQUARES, Square};
+use super::{Action, Board, Card, Deck, MAX_CARDS, MAX_DECKS, MAX_SQUARES, Square};
 use crate::board::rules::Rules;
 use crate::error::{Error, Result};
 use crate::text::{join, shortened, suggestion};
 
-const BOARD_KEYS: [&str; 5] = ["name", "jail", "squares", "decks", "rules"];
+const BOARD_KEYS: [&str; 6] = ["name", "jail", "squares", "decks", "rules", "money"];
 const ABOVE_HEADINGS: &str = "put it at the top of the file, above every [heading]";
-const CARD_KEYS: [&str; 6] = ["name", "copies", "goto", "move", "next", "jail"];
-const SQUARE_KEYS: [&str; 12] = [
+const CARD_KEYS: [&str; 14] = [
+    "name",
+    "copies",
+    "goto",
+    "move",
+    "next",
+    "jail",
+    "pay",
+    "collect",
+    "pay_each",
+    "collect_each",
+    "repairs",
+    "keep",
+    "rent_times",
+    "roll_times",
+];
+const SQUARE_KEYS: [&str; 15] = [
     "name",
     "group",
     "color",
@@ -24,16 +41,17 @@ const SQUARE_KEYS: [&str; 12] = [
     "next",
     "jail",
     "draw",
+    "pay",
+    "collect",
+    "pot",
 ];
 
 pub fn board(toml: &str, origin: &str) -> Result<Board> {
-    // Word processors and web pages leave these behind, and TOML takes none of them for white space.
-    let toml = toml.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let toml = toml.replace(['\u{a0}', '\u{202f}'], " ");
-    read_board(&toml).map_err(|fault| Error::Input(fault.render(&toml, origin)))
+    let toml = source::tidied(toml);
+    read_board(&toml, origin).map_err(|fault| Error::Input(fault.render(&toml, origin)))
 }
 
-fn read_board(toml: &str) -> Parsed<Board> {
+fn read_board(toml: &str, origin: &str) -> Parsed<Board> {
     let document = source::document(toml)?;
     refuse_misplaced_keys(&document)?;
     let top = Fields::new(&document, &BOARD_KEYS)?;
@@ -57,11 +75,14 @@ fn read_board(toml: &str) -> Parsed<Board> {
         jail: None,
         decks: Vec::new(),
         rules,
+        money: top.read("money", read_money)?.unwrap_or_default(),
+        unfit_for_games: None,
     };
     board.jail = top.read("jail", |value| find_square(&board, value))?;
     board.decks = top.read("decks", |value| read_decks(&board, value))?.unwrap_or_default();
     for (index, fields) in fields.iter().enumerate() {
         board.squares[index].action = read_action(&board, fields)?;
+        board.squares[index].effect = read_effect(fields, false)?;
     }
 
     if let Some(jail) = board.jail.filter(|&jail| board.squares[jail].action.is_some()) {
@@ -72,7 +93,26 @@ fn read_board(toml: &str) -> Parsed<Board> {
         let route = shortened(&join(names, " → "), 100);
         return Err(fault(values[circle[0]].span(), "these squares send a token round for ever", route));
     }
+    let fit = check_for_games(&board, list, &fields).and_then(|()| check_moves(&document));
+    board.unfit_for_games = fit.err().map(|fault| fault.render(toml, origin));
     Ok(board)
+}
+
+/// Finds any `move` that is too long for a game, where each lap pays a salary.
+fn check_moves(value: &Value<'_>) -> Parsed<()> {
+    for (key, value) in value.get_ref().as_table().into_iter().flatten() {
+        if key.get_ref().eq_ignore_ascii_case("move")
+            && integer(value).is_ok_and(|steps| steps.unsigned_abs() > MAX_MOVE)
+        {
+            return Err(fault(
+                value.span(),
+                format!("in a game, a `move` is at most {MAX_MOVE} squares either way"),
+                "",
+            ));
+        }
+        check_moves(value)?;
+    }
+    value.get_ref().as_array().into_iter().flatten().try_for_each(check_moves)
 }
 
 /// In TOML a heading takes in every key below it, which surprises people who add one at the end of the file.
@@ -81,17 +121,22 @@ fn refuse_misplaced_keys(document: &Value<'_>) -> Parsed<()> {
         let name = key.get_ref().to_lowercase();
         if is_rule(&name, value.get_ref()) {
             return Err(misplaced_rule(key));
+        } else if Money::KEYS.contains(&&*name) {
+            return Err(misplaced_money(key));
         }
         for (inner, value) in value.get_ref().as_table().into_iter().flatten() {
             let (inner_name, value) = (inner.get_ref().to_lowercase(), value.get_ref());
             let is_misplaced = match (&*name, &*inner_name) {
                 ("decks", "name" | "jail") => !value.is_array(),
-                ("decks" | "rules", "squares") => source::table(document)?.get("squares").is_none(),
+                ("money", "name" | "jail") => true,
+                ("decks" | "rules" | "money", "squares") => source::table(document)?.get("squares").is_none(),
                 ("rules", "name") => true,
                 _ => false,
             };
-            if name == "decks" && is_rule(&inner_name, value) {
+            if (name == "decks" || name == "money") && is_rule(&inner_name, value) {
                 return Err(misplaced_rule(inner));
+            } else if name != "money" && Money::KEYS.contains(&&*inner_name) && !value.is_array() {
+                return Err(misplaced_money(inner));
             } else if is_misplaced {
                 return Err(fault(inner.span(), format!("`{inner_name}` is not part of [{name}]"), ABOVE_HEADINGS));
             }
@@ -107,6 +152,10 @@ fn is_rule(key: &str, value: &DeValue<'_>) -> bool {
 
 fn misplaced_rule(key: &toml::Spanned<toml::de::DeString<'_>>) -> source::Fault {
     fault(key.span(), format!("`{}` is a rule", key.get_ref()), "put it below the heading [rules]")
+}
+
+fn misplaced_money(key: &toml::Spanned<toml::de::DeString<'_>>) -> source::Fault {
+    fault(key.span(), format!("`{}` is a rule about money", key.get_ref()), "put it below the heading [money]")
 }
 
 fn square_fields<'a>(value: &'a Value<'a>) -> Parsed<Fields<'a>> {
@@ -128,18 +177,14 @@ fn read_square(value: &Value<'_>, fields: &Fields<'_>) -> Parsed<Square> {
         rents: fields.read("rents", array)?.unwrap_or_default().iter().map(money).collect::<Parsed<_>>()?,
         rent_times_roll: fields.read("rent_times_roll", boolean)?.unwrap_or(false),
         action: None,
+        effect: None,
     })
 }
 
 fn read_rules<'a>(value: &'a Value<'a>) -> Parsed<Rules> {
     let mut rules = Rules::default();
     for (key, value) in Fields::new(value, &Rules::KEYS)?.0 {
-        let setting = match value.get_ref() {
-            DeValue::String(text) => text.to_string(),
-            DeValue::Boolean(flag) => flag.to_string(),
-            DeValue::Integer(_) => integer(value)?.to_string(),
-            _ => return Err(source::expected("a word in quotes, a whole number, or true or false", value)),
-        };
+        let setting = source::setting(value)?;
         let advice =
             if key == "jail" { format!("if this is the jail square, {ABOVE_HEADINGS}") } else { String::new() };
         rules.set(key, &setting).map_err(|message| fault(value.span(), message, advice))?;
@@ -157,7 +202,6 @@ fn read_decks<'a>(board: &Board, value: &'a Value<'a>) -> Parsed<Vec<Deck>> {
         let mut cards = Vec::new();
         for card in array(list)? {
             let fields = Fields::new(card, &CARD_KEYS)?;
-            fields.read("name", string)?;
             let copies = fields.read("copies", integer)?.unwrap_or(1);
             if copies < 1 {
                 return Err(fault(card.span(), "`copies` must be at least 1", ""));
@@ -165,7 +209,19 @@ fn read_decks<'a>(board: &Board, value: &'a Value<'a>) -> Parsed<Vec<Deck>> {
             if copies > (MAX_CARDS - cards.len()) as i64 {
                 return Err(fault(card.span(), deck_size, "this goes past the limit"));
             }
-            cards.extend(std::iter::repeat_n(read_action(board, &fields)?, copies as usize));
+            let (name, action) = (fields.read("name", string)?.map(Into::into), read_action(board, &fields)?);
+            let effect = read_effect(&fields, !matches!(action, None | Some(Action::Jail)))?;
+            cards.extend(std::iter::repeat_n(Card { name, action, effect }, copies as usize));
+            if cards.iter().filter(|card| card.effect == Some(Effect::Keep)).count() > 1 {
+                return Err(fault(card.span(), "a deck has at most one card with `keep`", "this makes two"));
+            }
+        }
+        if matches!(cards[..], [Card { effect: Some(Effect::Keep), .. }]) {
+            return Err(fault(
+                list.span(),
+                "a deck with a `keep` card needs another card too",
+                "to draw while that is held",
+            ));
         }
         if cards.is_empty() {
             return Err(fault(list.span(), deck_size, "this one is empty"));
@@ -183,7 +239,7 @@ fn read_action(board: &Board, fields: &Fields<'_>) -> Parsed<Option<Action>> {
             "goto" => Action::Goto(find_square(board, value)?),
             "move" => match integer(value)? {
                 0 => return Err(fault(value.span(), "`move = 0` moves nowhere", "leave it out")),
-                distance => Action::Move(distance.rem_euclid(board.squares.len() as i64) as usize),
+                distance => Action::Move(distance),
             },
             "next" => {
                 Action::Next(find_all("group", value, board.squares.iter().map(|square| square.group.as_deref()))?)
@@ -202,7 +258,7 @@ fn read_action(board: &Board, fields: &Fields<'_>) -> Parsed<Option<Action>> {
     Ok(found.map(|(_, action)| action))
 }
 
-fn find_square(board: &Board, value: &Value<'_>) -> Parsed<usize> {
+pub fn find_square(board: &Board, value: &Value<'_>) -> Parsed<usize> {
     if value.get_ref().is_integer() {
         let last = board.squares.len() - 1;
         let index = usize::try_from(integer(value)?).ok().filter(|&index| index <= last);
@@ -222,7 +278,7 @@ fn find_square(board: &Board, value: &Value<'_>) -> Parsed<usize> {
 }
 
 /// The places where `value` stands among `names`: as typed if anywhere, else in any letter case. Never empty.
-fn find_all<'a>(what: &str, value: &Value<'_>, names: impl Iterator<Item = Option<&'a str>>) -> Parsed<Vec<usize>> {
+pub fn find_all<'a>(what: &str, value: &Value<'_>, names: impl Iterator<Item = Option<&'a str>>) -> Parsed<Vec<usize>> {
     let wanted = string(value)?;
     let names: Vec<(usize, &str)> = names.enumerate().filter_map(|(index, name)| Some((index, name?))).collect();
     let places = |same: fn(&str, &str) -> bool| -> Option<Vec<usize>> {

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::money::{read_choice, read_flag};
 use crate::random::Dice;
-use crate::text::{shortened, suggestion};
+use crate::text::{setting_parts, shortened, suggestion};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
@@ -55,13 +56,9 @@ impl Rules {
 
     /// Sets one rule from text, the same way for a board file and for the command line.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
-        let key = key.trim().to_lowercase().replace('-', "_");
-        let value = value.trim().trim_matches(['"', '\'']).to_lowercase();
+        let (key, value) = setting_parts(key, value);
         let wrong = |advice: String| format!("`{key}` cannot be `{}`: {advice}", shortened(&value, 40));
-        let choice = |choices: &[&str]| {
-            choices.iter().position(|&choice| choice == value).ok_or_else(|| wrong(suggestion(&value, choices)))
-        };
-        let flag = || choice(&["true", "false"]).map(|index| index == 0);
+        let (choice, flag) = (|choices: &[&str]| read_choice(&key, &value, choices), || read_flag(&key, &value));
         let number = |least: u8| {
             let number = value.parse().ok().filter(|number| (least..=8).contains(number));
             number.ok_or_else(|| wrong(format!("expected a number from {least} to 8")))

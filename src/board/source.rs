@@ -31,6 +31,12 @@ impl Fault {
     }
 }
 
+/// Word processors and web pages leave these behind, and TOML takes none of them for white space.
+pub fn tidied(toml: &str) -> String {
+    let toml = toml.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    toml.replace(['\u{a0}', '\u{202f}'], " ")
+}
+
 pub fn document(toml: &str) -> Parsed<Value<'_>> {
     let table = DeTable::parse(toml).map_err(|error| {
         let span = error.span().unwrap_or(0..0);
@@ -57,6 +63,16 @@ pub fn boolean(value: &Value<'_>) -> Parsed<bool> {
 pub fn integer(value: &Value<'_>) -> Parsed<i64> {
     let integer = value.get_ref().as_integer().ok_or_else(|| expected("a whole number", value))?;
     i64::from_str_radix(integer.as_str(), integer.radix()).map_err(|_| fault(value.span(), "number too large", ""))
+}
+
+/// A value as it would be typed after `key=`.
+pub fn setting(value: &Value<'_>) -> Parsed<String> {
+    match value.get_ref() {
+        DeValue::String(text) => Ok(text.to_string()),
+        DeValue::Boolean(flag) => Ok(flag.to_string()),
+        DeValue::Integer(_) => Ok(integer(value)?.to_string()),
+        _ => Err(expected("a word in quotes, a whole number, or true or false", value)),
+    }
 }
 
 pub fn money(value: &Value<'_>) -> Parsed<f64> {

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::confidence::{SURE, margin};
+use super::confidence::margin;
 use super::odds::{EXACT_TIE, Odds, Sample};
 use crate::document::Header;
 use crate::sampling;
+use crate::sampling::SURE;
 
 #[derive(Serialize, Deserialize)]
 pub struct Comparison {

@@ -4,11 +4,6 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::tally::GROUPS;
 
-/// A gap counts as real when it exceeds this many of its standard errors.
-pub const SURE: f64 = 4.0;
-/// The standard errors on each side of a 95% interval: Student's t with 63 degrees of freedom, rounded up.
-pub const INTERVAL_95: f64 = 2.0;
-
 /// How far `errors` standard errors reach, widened to be as sure as they would be with every group. An error that comes
 /// from only a few `groups` is itself uncertain, and if they happen to agree it says nothing at all.
 pub fn margin(errors: f64, std_error: f64, groups: usize) -> f64 {
@@ -23,6 +18,7 @@ pub fn margin(errors: f64, std_error: f64, groups: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sampling::SURE;
 
     #[test]
     fn margins_follow_the_t_table() {

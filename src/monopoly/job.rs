@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::confidence::{INTERVAL_95, margin};
+use super::confidence::margin;
 use super::exact::Chain;
 use super::odds::{Odds, Sample};
 use super::size::{MAX_ROLLS, Size};
@@ -13,6 +13,7 @@ use crate::board::Board;
 use crate::board::rules::DeckOrder;
 use crate::error::{Result, refuse};
 use crate::random::STREAM;
+use crate::sampling::INTERVAL_95;
 use crate::sampling::{self, Shard, Span};
 use crate::text::with_commas;
 

@@ -145,7 +145,7 @@ impl Compiler<'_> {
             Some(Action::Jail) => Fate::Jailed,
             Some(&Action::Draw(deck)) => {
                 let cards = self.board.decks[deck].cards.iter();
-                let fates = cards.map(|card| self.act(square, card.as_ref(), actions_left)).collect();
+                let fates = cards.map(|card| self.act(square, card.action.as_ref(), actions_left)).collect();
                 Fate::Draw(*self.numbers.entry(Draw { deck, fates }).or_insert_with_key(|draw| {
                     self.draws.push(draw.clone());
                     self.draws.len() as u16 - 1

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::confidence::{SURE, margin};
+use super::confidence::margin;
 use super::exact::Solution;
 use super::size::Size;
 use super::tally::{GROUPS, Tally};
@@ -11,6 +11,7 @@ use crate::board::rules::{DeckOrder, Rules};
 use crate::document::Header;
 use crate::engine::{Check, Checked, EngineInfo};
 use crate::error::Result;
+use crate::sampling::SURE;
 use crate::sampling::{self, Effort, Shard};
 
 /// Solved probabilities that are this near are equal but for rounding.

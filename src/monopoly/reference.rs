@@ -51,7 +51,7 @@ impl<'a> Token<'a> {
         let mut cards = Generator::new(seed, walker, Purpose::Cards);
         let mut piles = Vec::new();
         for deck in &board.decks {
-            let mut pile = Pile { cards: deck.cards.iter().map(Option::as_ref).collect(), top: 0 };
+            let mut pile = Pile { cards: deck.cards.iter().map(|card| card.action.as_ref()).collect(), top: 0 };
             match board.rules.decks {
                 DeckOrder::Shuffled => cards.shuffle(&mut pile.cards),
                 DeckOrder::Fixed => pile.top = cards.below(pile.cards.len()),
@@ -92,7 +92,10 @@ impl<'a> Token<'a> {
             };
             match action {
                 Some(Action::Goto(square)) => self.square = *square,
-                Some(Action::Move(distance)) => self.square = (self.square + distance) % self.board.squares.len(),
+                Some(Action::Move(distance)) => {
+                    let squares = self.board.squares.len();
+                    self.square = (self.square + distance.rem_euclid(squares as i64) as usize) % squares;
+                }
                 Some(Action::Next(group)) => {
                     self.square = group.iter().copied().find(|&square| square > self.square).unwrap_or(group[0]);
                 }

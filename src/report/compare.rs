@@ -2,7 +2,7 @@
 
 use super::{Cell, Report, Table};
 use crate::monopoly::compare::{Change, Comparison};
-use crate::monopoly::confidence::SURE;
+use crate::sampling::SURE;
 use crate::text::{plural, with_commas};
 
 impl Report for Comparison {

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{Cell, Report, Table, bar, check_text, duration, effort_lines};
 use crate::board::rules::Rules;
 use crate::engine::Check;
-use crate::monopoly::confidence::SURE;
 use crate::monopoly::odds::{CloseCall, Odds, Sample, SquareOdds};
 use crate::monopoly::rents::{ASSUMPTIONS, Rent};
+use crate::sampling::SURE;
 use crate::text::{plural, printable, rounded, shortened, with_commas};
 
 #[derive(Serialize, Deserialize)]

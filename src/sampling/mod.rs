@@ -27,3 +27,8 @@ pub use run::run;
 pub use runner::Runner;
 pub use simulation::{Costs, CpuEngine, GpuEngine, Simulation, Tally};
 pub use span::{Shard, Span};
+
+/// A gap counts as real when it exceeds this many of its standard errors.
+pub const SURE: f64 = 4.0;
+/// The standard errors on each side of a 95% interval, rounded up.
+pub const INTERVAL_95: f64 = 2.0;

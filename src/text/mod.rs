@@ -45,6 +45,11 @@ pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> 
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// A setting's key and value, whatever their letter case, spaces and quotes.
+pub fn setting_parts(key: &str, value: &str) -> (String, String) {
+    (key.trim().to_lowercase().replace('-', "_"), value.trim().trim_matches(['"', '\'']).to_lowercase())
+}
+
 /// The choice that `typed` is most likely a slip for.
 fn near_miss<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();

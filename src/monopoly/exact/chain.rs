@@ -152,7 +152,7 @@ impl<'a> Chain<'a> {
             arrivals.dedup();
             arrivals.iter().for_each(|&square| reached[square] = true);
             let onward = |&square: &usize| {
-                let actions = possible_actions(self.board, square).iter().flatten();
+                let actions = possible_actions(self.board, square).into_iter().flatten();
                 actions.filter_map(move |action| self.board.destination(square, action))
             };
             arrivals = arrivals.iter().flat_map(onward).collect();
@@ -178,10 +178,10 @@ fn rolls(board: &Board) -> Vec<(usize, bool, f64)> {
 }
 
 /// What a square may do, each equally likely.
-fn possible_actions(board: &Board, square: usize) -> &[Option<Action>] {
+fn possible_actions(board: &Board, square: usize) -> Vec<Option<&Action>> {
     match &board.squares[square].action {
-        Some(Action::Draw(deck)) => &board.decks[*deck].cards,
-        own => std::slice::from_ref(own),
+        Some(Action::Draw(deck)) => board.decks[*deck].cards.iter().map(|card| card.action.as_ref()).collect(),
+        own => vec![own.as_ref()],
     }
 }
 
@@ -196,10 +196,10 @@ fn endings(board: &Board) -> Vec<Vec<f64>> {
             let (actions, mut ending) = (possible_actions(board, square), vec![0.0; squares + 1]);
             let chance = 1.0 / actions.len() as f64;
             for action in actions {
-                let destination = action.as_ref().and_then(|action| board.destination(square, action));
+                let destination = action.and_then(|action| board.destination(square, action));
                 if let Some(destination) = destination {
                     add_scaled(&mut ending, &endings[destination], chance);
-                } else if *action == Some(Action::Jail) {
+                } else if action == Some(&Action::Jail) {
                     ending[jailed] += chance;
                 } else {
                     ending[square] += chance;

@@ -1,0 +1,148 @@
+//! The money on a board, which only whole games use.
+
+use serde::{Deserialize, Serialize};
+
+use super::source::{self, Fields, Parsed, Value, array, boolean, fault, integer};
+use crate::text::{parse_count, setting_parts, shortened, suggestion, with_commas};
+
+pub const MAX_AMOUNT: u32 = 10_000_000;
+/// The limit on an amount that a roll multiplies.
+pub const MAX_PER_PIP: u32 = 100_000;
+const MAX_RENT_TIMES: u32 = 10;
+
+/// What a square or a card does with money, beside any action.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    Pay(u32),
+    Collect(u32),
+    Pot,
+    PayEach(u32),
+    CollectEach(u32),
+    Repairs {
+        house: u32,
+        hotel: u32,
+    },
+    /// The card is held until it frees its holder from jail.
+    Keep,
+    /// Multiplies any rent where the card leads.
+    RentTimes(u32),
+    /// Replaces that rent by this many times the roll.
+    RollTimes(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Money {
+    pub start: u32,
+    pub salary: u32,
+    pub fine: u32,
+    pub houses: u32,
+    pub hotels: u32,
+    pub auctions: bool,
+    pub jackpot: bool,
+    pub go_bonus: u32,
+}
+
+impl Default for Money {
+    fn default() -> Self {
+        Self { start: 1500, salary: 200, fine: 50, houses: 32, hotels: 12, auctions: true, jackpot: false, go_bonus: 0 }
+    }
+}
+
+impl Money {
+    pub const KEYS: [&str; 8] = ["start", "salary", "fine", "houses", "hotels", "auctions", "jackpot", "go_bonus"];
+
+    /// Sets one of [`Self::KEYS`] from text, the same way for a board file and for the command line.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let (key, value) = setting_parts(key, value);
+        let (amount, flag) = (|| read_number(&key, &value, MAX_AMOUNT), || read_flag(&key, &value));
+        match key.as_str() {
+            "start" => self.start = amount()?,
+            "salary" => self.salary = amount()?,
+            "fine" => self.fine = amount()?,
+            "houses" => self.houses = amount()?,
+            "hotels" => self.hotels = amount()?,
+            "auctions" => self.auctions = flag()?,
+            "jackpot" => self.jackpot = flag()?,
+            "go_bonus" => self.go_bonus = amount()?,
+            _ => return Err(format!("unknown rule `{}`: {}", shortened(&key, 40), suggestion(&key, &Self::KEYS))),
+        }
+        Ok(())
+    }
+
+    /// Every rule as `key=value`, in a form that [`Money::set`] reads back.
+    pub fn settings(&self) -> [String; 8] {
+        let values = serde_json::json!(self);
+        Self::KEYS.map(|key| format!("{key}={}", values[key]))
+    }
+}
+
+pub fn read_number(key: &str, value: &str, most: u32) -> Result<u32, String> {
+    let number = parse_count(value).ok().filter(|&number| number <= most.into()).map(|number| number as u32);
+    let (value, most) = (shortened(value, 40), with_commas(most.into()));
+    number.ok_or_else(|| format!("`{key}` cannot be `{value}`: expected a whole number from 0 to {most}"))
+}
+
+pub fn read_flag(key: &str, value: &str) -> Result<bool, String> {
+    Ok(read_choice(key, value, &["true", "false"])? == 0)
+}
+
+/// The place of `value` among `choices`.
+pub fn read_choice(key: &str, value: &str, choices: &[&str]) -> Result<usize, String> {
+    let place = choices.iter().position(|&choice| choice == value);
+    place.ok_or_else(|| format!("`{key}` cannot be `{}`: {}", shortened(value, 40), suggestion(value, choices)))
+}
+
+pub(super) fn read_money<'a>(value: &'a Value<'a>) -> Parsed<Money> {
+    let mut money = Money::default();
+    for (key, value) in Fields::new(value, &Money::KEYS)?.0 {
+        money.set(key, &source::setting(value)?).map_err(|message| fault(value.span(), message, ""))?;
+    }
+    Ok(money)
+}
+
+/// `moves` says whether the square or card has an action that takes a token to another square.
+pub(super) fn read_effect(fields: &Fields<'_>, moves: bool) -> Parsed<Option<Effect>> {
+    let (mut first_key, mut found) = (fields.get("price").map(|_| "price"), None);
+    for &(key, value) in &fields.0 {
+        let effect = match key {
+            "pay" => Effect::Pay(amount(value, MAX_AMOUNT)?),
+            "collect" => Effect::Collect(amount(value, MAX_AMOUNT)?),
+            "pot" if boolean(value)? => Effect::Pot,
+            "pay_each" => Effect::PayEach(amount(value, MAX_AMOUNT)?),
+            "collect_each" => Effect::CollectEach(amount(value, MAX_AMOUNT)?),
+            "repairs" => match array(value)? {
+                [house, hotel] => {
+                    Effect::Repairs { house: amount(house, MAX_AMOUNT)?, hotel: amount(hotel, MAX_AMOUNT)? }
+                }
+                _ => return Err(fault(value.span(), "expected two amounts", "for each house, and for each hotel")),
+            },
+            "keep" if boolean(value)? => Effect::Keep,
+            "rent_times" | "roll_times" if !moves => {
+                return Err(fault(
+                    value.span(),
+                    format!("`{key}` is for a card that moves"),
+                    "add `goto`, `move` or `next`",
+                ));
+            }
+            "rent_times" => Effect::RentTimes(amount(value, MAX_RENT_TIMES)?),
+            "roll_times" => Effect::RollTimes(amount(value, MAX_PER_PIP)?),
+            _ => continue,
+        };
+        if let Some(first) = first_key.replace(key) {
+            return Err(fault(
+                value.span(),
+                "only one key for money is allowed",
+                format!("`{first}` is already given"),
+            ));
+        }
+        found = Some(effect);
+    }
+    Ok(found)
+}
+
+pub fn amount(value: &Value<'_>, most: u32) -> Parsed<u32> {
+    let amount = u32::try_from(integer(value)?).ok().filter(|&amount| amount <= most);
+    amount.ok_or_else(|| {
+        fault(value.span(), format!("expected a whole number from 0 to {}", with_commas(most.into())), "")
+    })
+}
