@@ -164,7 +164,8 @@ fn solve_one(args: &Args, engine: &Engine, destination: &Destination) -> Result<
     let drawing = destination.beside(args.svg.as_deref())?;
     let (rolls, rules) = (args.puzzle()?, args.rules());
     let (mut writer, mut stream) = (args.writer(), destination.stream()?);
-    let mut solver = Solver::new(engine, rules, args.detail())?;
+    // Even a bare score needs its line, to say where rolls that cannot be played stop.
+    let mut solver = Solver::new(engine, rules, args.detail().max(YutDetail::Line))?;
     solver.admit(&rolls)?;
     let answer = match &args.subtree {
         Some(name) => solver.solve_subtree(&rolls, &parse_prefix(name)?)?,

@@ -10,10 +10,11 @@ use crate::stored::with_fixtures;
 
 const COMMANDS: &str = include_str!("../fixtures/release-0.1.0/commands.jsonl");
 
-/// Fields may have been added. `"any"` stands for a value that depends on the machine, or is prose.
+/// Fields and warnings may have been added. `"any"` stands for a value that depends on the machine, or is prose.
 fn assert_keeps(now: &Value, then: &Value, place: &str) {
     match (now, then) {
         (_, Value::String(text)) if text == "any" => {}
+        (Value::Array(now), Value::Array(then)) if place.ends_with("/warnings") => assert!(now.len() >= then.len()),
         (Value::Object(now), Value::Object(then)) => then.iter().for_each(|(key, then)| {
             assert_keeps(
                 now.get(key).unwrap_or_else(|| panic!("{place}/{key} is gone")),

@@ -66,8 +66,9 @@ fn software_is_no_hardware() {
             folder.run(&format!("{command} --require-hardware")).fails(3, "no hardware GPU");
         }
         folder.run("monopoly --adapter all").fails(3, "no hardware GPU");
-        assert_eq!(folder.json("verify --backend gpu --only stream")["hardware_checked"], false);
     }
+    let folder = Folder::with_environment(&[("WGPU_BACKEND", "gl"), ("LIBGL_ALWAYS_SOFTWARE", "1")]);
+    assert_eq!(folder.json("verify --backend gpu --only stream")["hardware_checked"], false);
     run("monopoly --backend cpu --require-hardware").fails(2, "--require-hardware asks for a GPU");
 }
 
@@ -82,9 +83,9 @@ fn a_card_is_hardware() {
 #[test]
 fn auto_times_a_card_and_stays_on_the_cpu_if_that_is_faster() {
     let mut child = Folder::with_pretend_card().start("monopoly --rolls 1e11 --threads 1");
-    let note = BufReader::new(child.stderr.take().unwrap()).lines().next();
+    let note = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap).find(|line| line.starts_with("note"));
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(note.unwrap().unwrap().starts_with("note: staying on the CPU: gpu #0 Pretend"));
+    assert!(note.unwrap().starts_with("note: staying on the CPU: gpu #0 Pretend"));
 }
 
 #[test]
