@@ -4,6 +4,7 @@
 //! A [`Simulator`] is opened once from [`Options`], and runs any number of jobs:
 //!
 //! - [`Simulator::monopoly`]: where does a Monopoly token end up?
+//! - [`Simulator::play`]: who wins whole games of Monopoly, and how long do they take?
 //! - [`Simulator::yut`]: given the rolls in advance, what is the best score in dice yut?
 //!
 //! A [`Control`] shows a job's progress, passes on its notes, cancels it, and keeps its checkpoint. [`monopoly_odds`] and
@@ -30,6 +31,7 @@ mod file;
 mod gpu;
 mod monopoly;
 mod pace;
+mod play;
 mod random;
 #[cfg(feature = "cli")]
 mod report;
@@ -46,6 +48,10 @@ pub use engine::{Backend, Check, Options};
 pub use error::{Difference, Error, Mismatch};
 pub use monopoly::job::Sampling;
 pub use monopoly::odds::{Odds, SquareOdds};
+pub use play::job::Games;
+pub use play::standings::{PlayerStanding, SetStanding, Standings};
+pub use play::table::Table;
+pub use play::trace::Event;
 pub use sampling::Shard;
 pub use simulator::{Simulator, monopoly_odds, yut_answer};
 pub use yut::moves::YutMove;
@@ -62,9 +68,11 @@ pub mod internal {
     pub use crate::gpu::{Gpu, Shader, adapters};
     pub use crate::monopoly::gpu::{Home, shader as monopoly_shader};
     pub use crate::monopoly::walkers::Walkers;
+    pub use crate::play::gpu::{BEATS_PER_CYCLE, TICKS_PER_BEAT, shader as play_shader};
+    pub use crate::play::matches::Matches;
     pub use crate::random::{Dice, Generator, Purpose, Roller};
     pub use crate::sampling::{Runner, Simulation, Span, Tally};
-    pub use crate::verify::boards::scattered;
+    pub use crate::verify::boards::{scattered, with_money};
     pub use crate::verify::stream::shader as known_answers_shader;
     pub use crate::yut::cpu::halves::Halves;
     pub use crate::yut::gpu::search::{GpuSearch, STEPS_PER_ROUND, shader as yut_shader};

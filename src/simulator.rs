@@ -7,10 +7,13 @@ use crate::error::{Error, Result};
 use crate::monopoly::exact_odds;
 use crate::monopoly::job::{Job, Sampling};
 use crate::monopoly::odds::Odds;
-use crate::sampling;
+use crate::play::job::Games;
+use crate::play::standings::Standings;
+use crate::play::table::Table;
 use crate::yut::batch::Slicer;
 use crate::yut::puzzle::{YutAnswer, YutDetail, YutRules};
 use crate::yut::solver::Solver;
+use crate::{play, sampling};
 
 /// Runs jobs, and keeps its devices and compiled shaders from one to the next.
 ///
@@ -50,6 +53,25 @@ impl Simulator {
             return exact_odds(board, sampling, self.crew.first());
         }
         self.sample(&Job::new(board.clone(), sampling)?, control)
+    }
+
+    /// Plays whole games of Monopoly at `table`, and says who wins.
+    ///
+    /// A run that is cancelled gives the standings so far; see [`Standings::is_complete`].
+    ///
+    /// ```
+    /// use dicewalk::{Board, Control, Games, Options, Simulator, Table};
+    ///
+    /// let table = Table::new(&Board::load("us")?, &["builder:", "never builds:build=0"])?;
+    /// let mut games = Games::default();
+    /// games.games = Some(10_000);
+    ///
+    /// let standings = Simulator::open(&Options::default())?.play(&table, &games, &Control::default())?;
+    /// assert!(standings.lead_beyond_chance() && standings.players()[0].wins > standings.players()[1].wins);
+    /// # Ok::<(), dicewalk::Error>(())
+    /// ```
+    pub fn play(&mut self, table: &Table, games: &Games, control: &Control) -> Result<Standings> {
+        self.sample(&play::job::Job::new(table.clone(), games)?, control)
     }
 
     /// Solves dice yut puzzles, each a list of rolls from 1 to 5, and gives their answers in order.
@@ -160,7 +182,11 @@ mod tests {
         for seed in 0..3 {
             simulator.monopoly(&board, &Sampling { rolls: Some(1000), seed, ..Sampling::default() }, &control).unwrap();
             simulator.yut(&[[1, 2, 3]], YutRules::default(), YutDetail::Line, &control).unwrap();
-            assert_eq!(simulator.crew.first().gpu().unwrap().compilations(), 2);
+            let table = Table::new(&board, &["", ""]).unwrap().varied("reserve", &seed.to_string()).unwrap();
+            let games = Games { games: Some(1), seed, ..Games::default() };
+            simulator.play(&table.varied("fine", &seed.to_string()).unwrap(), &games, &control).unwrap();
+            // One shader for each, and the one that looks for a limit on loops.
+            assert_eq!(simulator.crew.first().gpu().unwrap().compilations(), 4);
         }
     }
 }

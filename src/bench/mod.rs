@@ -2,6 +2,7 @@
 
 mod comparison;
 pub mod monopoly;
+pub mod play;
 mod record;
 mod spans;
 pub mod yut;

@@ -79,6 +79,10 @@ impl Rules {
         Ok(())
     }
 
+    pub fn highest_total(&self) -> usize {
+        (self.dice.count * self.dice.sides) as usize
+    }
+
     /// Every rule as `key=value`, in a form that [`Rules::set`] reads back.
     pub fn settings(&self) -> [String; 7] {
         let values = serde_json::json!(self);

@@ -1,6 +1,5 @@
 //! `dicewalk bench`
 
-use std::io::IsTerminal;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 use super::console::{self, Console};
 use super::engines::{EngineSetArgs, Family, name_of};
 use super::failure::Failure;
-use super::output::{Destination, Format, OutputArgs};
+use super::output::OutputArgs;
 use super::signals::stop_on_signal;
 use super::{Status, simulations};
 use crate::bench::{BenchRecord, Measurement, Settings, Workload};
@@ -85,8 +84,7 @@ pub fn run(args: &Args) -> Result<Status> {
 
     let status = failures.iter().fold(Status::Done, |status, failure| status.and(failure.status));
     // Text on a terminal shows them itself.
-    let is_text = matches!((&destination, args.output.format()), (Destination::Stdout, Format::Text));
-    if !(is_text && std::io::stdout().is_terminal()) {
+    if !args.output.is_text_on_terminal() {
         failures.iter().for_each(|failure| console::say(&format!("error: {failure}")));
     }
     let failures = failures.into_iter().map(|failure| failure.message).collect();

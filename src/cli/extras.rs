@@ -15,7 +15,7 @@ use crate::report::monopoly::OddsReport;
 
 #[derive(clap::Args)]
 pub struct ExtraArgs {
-    /// Draw the board, shaded by probability
+    /// Draw the result; for landing odds, the board shaded by probability
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,
     /// Show each property's expected rent and the rolls to pay back its cost

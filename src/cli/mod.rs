@@ -2,6 +2,7 @@
 
 mod bench;
 mod board;
+mod board_args;
 mod compare;
 mod console;
 mod devices;
@@ -13,6 +14,8 @@ mod manual;
 mod merge;
 mod monopoly;
 mod output;
+mod play;
+mod play_stored;
 mod process;
 mod sampled;
 mod show;
@@ -33,6 +36,7 @@ const EXAMPLES: &str = "\
 Examples:
   dicewalk monopoly --dice 2d4            Project Euler 84
   dicewalk yut 1 2 3 4 1 2 3 4 1 2        the best score for these rolls
+  dicewalk play                           a million whole games of Monopoly
   dicewalk verify                         test every GPU and CPU path against the reference
   dicewalk verify --soak 10m              keep the GPUs busy, to find one that is unstable or too hot
   dicewalk bench                          measure how fast they are";
@@ -51,6 +55,8 @@ struct Cli {
 enum Command {
     /// How often a token rests on each square of a board
     Monopoly(monopoly::Args),
+    /// Whole games of Monopoly: who wins, with which strategy, and how long it takes
+    Play(play::Args),
     /// The best score in dice yut for rolls known in advance
     Yut(yut::Args),
     /// Find an input that breaks your own yut solution
@@ -92,6 +98,7 @@ fn run(command: Command) -> Result<Status> {
     signals::exit_on_signal()?;
     match command {
         Command::Monopoly(args) => monopoly::run(&args),
+        Command::Play(args) => play::run(&args),
         Command::Yut(args) => yut::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Board(command) => board::run(&command),

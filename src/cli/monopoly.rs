@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::board_args::RuleChanges;
 use super::console::Console;
 use super::engines::EngineArgs;
 use super::extras::{ExtraArgs, odds_report};
@@ -12,6 +13,7 @@ use super::output::{self, Format, OutputArgs};
 use super::sampled::{self, RunArgs, Runs};
 use super::{Status, compare, merge, show};
 use crate::board::Board;
+use crate::board::money::Money;
 use crate::document::Document;
 use crate::engine::{Backend, Fault, Options};
 use crate::error::refuse;
@@ -61,6 +63,8 @@ pub struct Args {
     /// Count just each walker's first N rolls from square 0, as in a real game
     #[arg(long, value_name = "N", value_parser = parse_count)]
     first: Option<u64>,
+    #[arg(long = "players", aliases = ["player", "games", "rounds", "table", "sweep", "trace"], hide = true)]
+    for_play: Vec<String>,
     #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
@@ -94,25 +98,25 @@ impl Args {
         Sampling { rolls, walkers, seed: self.seed.unwrap_or(0), burn_in, first, precision, shard }
     }
 
-    fn settings(&self) -> Vec<String> {
-        self.dice.iter().map(|dice| format!("dice={dice}")).chain(self.rule.iter().cloned()).collect()
+    fn rule_changes(&self) -> RuleChanges {
+        RuleChanges::new(self.dice.as_deref(), &self.rule)
     }
 
     fn board(&self) -> Result<Board> {
-        let board = Board::load(&self.board)?.with_rules(self.settings())?;
-        for setting in self.settings() {
-            if let [later] = &board.rules.changes_from(&board.clone().with_rules([&setting])?.rules)[..] {
-                refuse!("{setting} contradicts {later}");
-            }
+        const ADVICE: &str = "`dicewalk monopoly` only moves a token, and `dicewalk play` plays whole games";
+        if !self.for_play.is_empty() {
+            refuse!("there are no players or games here: {ADVICE}");
+        } else if let Some(key) = self.rule_changes().keys().find(|key| Money::KEYS.contains(&&**key)) {
+            refuse!("`{key}` is a rule about money: {ADVICE}");
         }
-        Ok(board)
+        self.rule_changes().load(&self.board)
     }
 
     /// The job that was running, or one walker of it.
     fn repeat(&self, job: &Job, walker: Option<u32>) -> Vec<String> {
         let mut words = vec!["monopoly".into()];
         words.extend(flag("--board", self.board.display()));
-        words.extend(self.settings().into_iter().flat_map(|setting| flag("--rule", setting)));
+        words.extend(self.rule_changes().flags());
         words.extend([flag("--seed", job.size.seed), flag("--burn-in", job.size.burn_in)].concat());
         if let (Some(points), None) = (job.precision, walker) {
             return [words, flag("--precision", points).into()].concat();

@@ -1,7 +1,7 @@
 //! Where results go. A file is replaced whole or not at all, and is known to be writable before the work starts.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -56,6 +56,21 @@ impl OutputArgs {
             refuse!("--output is for the result as text or data; --svg draws it");
         }
         Destination::or_stdout(self.output.as_deref())
+    }
+
+    /// Renders `report` for where it is going.
+    pub fn render(&self, report: &impl Report) -> Result<Vec<u8>> {
+        if self.is_text_on_terminal() {
+            Ok(printable_lines(&report.on_terminal()).into())
+        } else {
+            self.format().render(report)
+        }
+    }
+
+    pub fn is_text_on_terminal(&self) -> bool {
+        self.format() == Format::Text
+            && self.output.as_ref().is_none_or(|path| path == "-")
+            && io::stdout().is_terminal()
     }
 
     /// For commands so quick that there is nothing to lose by finding out late that the file cannot be written.

@@ -63,6 +63,13 @@ impl Runs {
         Ok(Self { simulator: Simulator::open(options)?, options: options.clone(), control, console })
     }
 
+    /// Each job of a series has a checkpoint of its own, with its number added to the file's name.
+    pub fn number_checkpoint(&mut self, args: &RunArgs, number: u32) {
+        if let Some(path) = &args.checkpoint {
+            self.control = self.control.clone().with_checkpoint(path.with_added_extension(number.to_string()));
+        }
+    }
+
     /// `repeat` gives the arguments that run one index of the job again, or all of it.
     pub fn run<J: Job>(&mut self, job: &J, repeat: impl FnOnce(Option<u32>) -> Vec<String>) -> Result<J::Outcome> {
         let outcome = self.console.with_progress(&self.control, || self.simulator.sample(job, &self.control));

@@ -11,6 +11,8 @@ use crate::bench::{BenchComparison, BenchRecord};
 use crate::document::Document;
 use crate::error::refuse;
 use crate::monopoly::compare::Comparison;
+use crate::play::compare::GamesComparison;
+use crate::play::trace::Trace;
 use crate::report::Report;
 use crate::report::boards::Boards;
 use crate::report::devices::Devices;
@@ -86,6 +88,8 @@ fn one(args: &Args, document: &Document, format: Format) -> Result<Shown> {
         BenchRecord::KIND => format.render(&BenchRecord::read(document)?)?,
         BenchComparison::KIND => again::<BenchComparison>(document, format)?,
         Comparison::KIND => again::<Comparison>(document, format)?,
+        GamesComparison::KIND => again::<GamesComparison>(document, format)?,
+        Trace::KIND => again::<Trace>(document, format)?,
         Verdict::KIND => again::<Verdict>(document, format)?,
         Devices::KIND => again::<Devices>(document, format)?,
         Boards::KIND => again::<Boards>(document, format)?,
@@ -97,7 +101,7 @@ fn one(args: &Args, document: &Document, format: Format) -> Result<Shown> {
     Ok(Shown { result, drawing: None })
 }
 
-pub fn again<R: Report + DeserializeOwned>(document: &Document, format: Format) -> Result<Vec<u8>> {
+fn again<R: Report + DeserializeOwned>(document: &Document, format: Format) -> Result<Vec<u8>> {
     let report: R = document.parse(&document.kind)?;
     if format == Format::Json { Ok(document.json.clone().into()) } else { format.render(&report) }
 }

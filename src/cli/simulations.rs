@@ -3,11 +3,13 @@
 use anyhow::Result;
 
 use super::output::Format;
-use super::{Status, compare, merge, monopoly, show};
+use super::{Status, compare, merge, monopoly, play_stored as games, show};
 use crate::bench::{self, Workload};
 use crate::document::Document;
 use crate::error::refuse;
 use crate::monopoly::odds::Odds;
+use crate::play::standings::Standings;
+use crate::play::sweep::Sweep;
 use crate::sampling::Outcome;
 use crate::text::{join, shortened};
 use crate::verify::{self, Trial};
@@ -15,8 +17,8 @@ use crate::verify::{self, Trial};
 struct Entry {
     trials: fn() -> Vec<Trial>,
     workloads: fn() -> Vec<Workload>,
-    /// `None` unless it is sampled.
-    stored: Option<Stored>,
+    /// One for each kind of result that can be merged and compared.
+    stored: &'static [Stored],
 }
 
 /// What can be done with the stored results of one simulation.
@@ -28,18 +30,31 @@ pub struct Stored {
     pub show: fn(&show::Args, &Document, Format) -> Result<show::Shown>,
 }
 
-const SIMULATIONS: [Entry; 2] = [
+const SIMULATIONS: [Entry; 3] = [
     Entry {
         trials: verify::monopoly::trials,
         workloads: bench::monopoly::workloads,
-        stored: Some(Stored {
+        stored: &[Stored {
             kind: Odds::KIND,
             merge: monopoly::merge,
             compare: monopoly::compare,
             show: monopoly::show,
-        }),
+        }],
     },
-    Entry { trials: verify::yut::trials, workloads: bench::yut::workloads, stored: None },
+    Entry {
+        trials: verify::play::trials,
+        workloads: bench::play::workloads,
+        stored: &[
+            Stored { kind: Standings::KIND, merge: games::merge, compare: games::compare, show: games::show },
+            Stored {
+                kind: Sweep::KIND,
+                merge: games::merge_sweeps,
+                compare: games::compare_sweeps,
+                show: games::show_sweep,
+            },
+        ],
+    },
+    Entry { trials: verify::yut::trials, workloads: bench::yut::workloads, stored: &[] },
 ];
 
 pub fn trials() -> Vec<Trial> {
@@ -52,7 +67,7 @@ pub fn workloads() -> Vec<Workload> {
 
 /// The simulation that `document` is a result of.
 pub fn of(document: &Document) -> Result<Stored> {
-    let all = || SIMULATIONS.iter().filter_map(|entry| entry.stored);
+    let all = || SIMULATIONS.iter().flat_map(|entry| entry.stored).copied();
     let Some(stored) = all().find(|stored| stored.kind == document.kind) else {
         let (path, kinds) = (document.path.display(), join(all().map(|stored| format!("`{}`", stored.kind)), " or "));
         refuse!("{path} is of kind `{}`, where {kinds} is needed", shortened(&document.kind, 40));

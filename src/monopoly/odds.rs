@@ -100,7 +100,7 @@ pub struct CloseCall {
 impl Odds {
     /// Joins the shards of one job, in any order, into exactly the result of the whole.
     pub fn merge(shards: impl IntoIterator<Item = Self>) -> Result<Self> {
-        sampling::merge((1..).zip(shards).map(|(place, shard)| Ok((format!("result {place}"), shard))))
+        sampling::merge_numbered(shards)
     }
 
     /// False if the run was cancelled. The odds are then those of the walkers that had finished.

@@ -3,7 +3,7 @@
 mod dice;
 pub mod lanes;
 
-pub use dice::{Dice, Roller};
+pub use dice::{Dice, Roll, Roller};
 
 /// The recipe's number. Any change to the counts for a given seed needs a new one.
 pub const STREAM: u32 = 1;
@@ -31,7 +31,7 @@ pub fn philox(mut counter: [u32; 4], mut key: [u32; 2]) -> [u32; 4] {
 
 /// The high and low halves of a product.
 #[inline(always)]
-fn multiply_wide(a: u32, b: u32) -> (u32, u32) {
+pub fn multiply_wide(a: u32, b: u32) -> (u32, u32) {
     let product = u64::from(a) * u64::from(b);
     ((product >> 32) as u32, product as u32)
 }

@@ -3,12 +3,14 @@
 mod bench;
 pub mod board_svg;
 pub mod boards;
+mod chart;
 mod compare;
 pub mod devices;
 mod drawing;
 pub mod fleet;
 mod judge;
 pub mod monopoly;
+pub mod play;
 mod table;
 pub mod verify;
 pub mod yut;
@@ -25,6 +27,11 @@ use crate::text::{printable, rounded};
 pub trait Report: serde::Serialize {
     fn text(&self) -> String;
     fn csv(&self) -> Table;
+
+    /// The text, arranged so that the answer is what is left on the screen.
+    fn on_terminal(&self) -> String {
+        self.text()
+    }
 
     fn markdown(&self) -> String {
         self.csv().markdown()

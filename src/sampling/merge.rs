@@ -37,6 +37,11 @@ pub fn merge<O: Outcome>(shards: impl IntoIterator<Item = Result<(String, O)>>) 
     Ok(whole)
 }
 
+/// Calls each shard by its place in the list.
+pub fn merge_numbered<O: Outcome>(shards: impl IntoIterator<Item = O>) -> Result<O> {
+    merge((1..).zip(shards).map(|(place, shard)| Ok((format!("result {place}"), shard))))
+}
+
 fn finished_shard<O: Outcome>(name: &str, outcome: &O) -> Result<(Shard, Progress<O::Tally>)> {
     let progress = outcome.check_shape().and_then(|()| outcome.progress()).map_err(|fault| damaged(name, fault))?;
     let Some(shard) = progress.shard else { refuse!("{name} is not a shard: it is the result of a whole job") };

@@ -2,6 +2,7 @@
 
 pub mod boards;
 pub mod monopoly;
+pub mod play;
 pub mod soak;
 pub mod stream;
 pub mod verdict;

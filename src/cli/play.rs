@@ -1,0 +1,248 @@
+//! `dicewalk play`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Status;
+use super::board_args::RuleChanges;
+use super::console::Console;
+use super::engines::EngineArgs;
+use super::failure::flag;
+use super::output::{self, Destination, OutputArgs};
+use super::sampled::{self, RunArgs, Runs};
+use crate::board::rules::Rules;
+use crate::error::{Error, refuse};
+use crate::play::MAX_PLAYERS;
+use crate::play::job::{Games, Job};
+use crate::play::standings::{RULES_OF_GAMES, Standings};
+use crate::play::strategy::Strategy;
+use crate::play::sweep::Sweep;
+use crate::play::table::Table;
+use crate::play::trace::Trace;
+use crate::report::Report;
+use crate::report::play::drawing;
+use crate::text::{parse_count, plural, setting_parts};
+
+const USUAL_PLAYERS: usize = 4;
+
+const EXAMPLES: &str = "\
+A strategy has these keys, shown with their defaults:
+  reserve=200   it spends only what leaves it this much cash
+  avoid=none    groups that it never buys, bids for or trades for, such as avoid=green+brown
+  build=5       the highest level that it builds to, from 0 to 5; 5 is a hotel
+  bid=100       the most that it bids at an auction, in percent of the price, up to 400
+  trade=true    whether it swaps streets with another player to complete a set for each
+  jail=late     pay leaves at once; stay waits for a double; late pays while any property is unowned
+
+Examples:
+  dicewalk play
+  dicewalk play --player bold:reserve=0,bid=150 --player careful:reserve=500
+  dicewalk play --sweep reserve=0,100,200,400 --svg reserve.svg
+  dicewalk play --rule jackpot=true --players 3
+  dicewalk play --table tonight.toml
+  dicewalk play --trace 0";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// A built-in board that has money (us), or a TOML file
+    #[arg(long, default_value = "us", value_name = "NAME|FILE")]
+    board: PathBuf,
+    /// How many play, from 2 to 8 [default: 4, or as many as --player describes if that is more]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=MAX_PLAYERS as i64))]
+    players: Option<u8>,
+    /// Describe the next player, from the first; the others have the default strategy
+    #[arg(long, value_name = "[NAME:]KEY=VALUE,...")]
+    player: Vec<String>,
+    /// Read the players, and perhaps a game under way, from a TOML file
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
+    /// The dice, such as 2d4 [default: the board's]
+    #[arg(long)]
+    dice: Option<String>,
+    /// Change a rule: start, salary, fine, go_bonus, houses or hotels, each a number; auctions or jackpot, each true or
+    /// false; or doubles, max_actions or decks
+    #[arg(long, value_name = "KEY=VALUE")]
+    rule: Vec<String>,
+    /// How many games to play [default: 1e6]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    games: Option<u64>,
+    /// Leave a game unfinished after this many rounds [default: 300]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    rounds: Option<u64>,
+    /// Picks the random stream
+    #[arg(long, value_name = "N", default_value = "0", value_parser = parse_count)]
+    seed: u64,
+    /// Seat the players as listed, instead of shuffling them for each game
+    #[arg(long)]
+    fixed_seats: bool,
+    /// Run the job once for each value of one key, of the first player's strategy or of the money rules
+    #[arg(long, value_name = "KEY=A,B,...")]
+    sweep: Option<String>,
+    /// Tell one game move by move instead; games are numbered from 0
+    #[arg(long, value_name = "GAME", value_parser = parse_count)]
+    trace: Option<u64>,
+    #[command(flatten)]
+    run: RunArgs,
+    /// Draw the result
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    console: Console,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let (table, options) = (args.table()?, args.engine.options()?);
+    let inputs: Vec<&Path> =
+        [Some(&args.board), args.table.as_ref()].into_iter().flatten().map(PathBuf::as_path).collect();
+    output::keep_apart(&inputs, &[&args.output.output, &args.svg, &args.run.checkpoint].map(Option::as_deref))?;
+    let destination = args.output.destination()?;
+    let drawing_file = destination.beside(args.svg.as_deref())?;
+    if let Some(game) = args.trace {
+        return args.output.emit(&trace(args, &table, game)?).map(|()| Status::Done);
+    }
+
+    let Some(sweep) = &args.sweep else {
+        let job = Job::new(table, &args.games())?;
+        let result = Runs::open(&args.run, &options, args.console)?.run(&job, |game| args.repeat(&job, game))?;
+        write(&args.output, &destination, drawing_file, &result, drawing::standings)?;
+        return Ok(args.ending(result.is_complete()));
+    };
+    let (key, jobs) = args.sweep_jobs(&table, sweep)?;
+    let (mut runs, mut results) = (Runs::open(&args.run, &options, args.console)?, Vec::<Standings>::new());
+    for (number, job) in (1..).zip(&jobs) {
+        if results.last().is_none_or(Standings::is_complete) {
+            runs.number_checkpoint(&args.run, number);
+            results.push(runs.run(job, |game| args.repeat(job, game))?);
+        }
+    }
+    let is_complete = results.iter().all(Standings::is_complete);
+    write(&args.output, &destination, drawing_file, &Sweep::new(&key, results, is_complete), drawing::sweep)?;
+    Ok(args.ending(is_complete))
+}
+
+pub fn write<R: Report>(
+    output: &OutputArgs,
+    destination: &Destination,
+    drawing_file: Option<Destination>,
+    report: &R,
+    draw: fn(&R) -> String,
+) -> Result<()> {
+    // Neither failure may cost the user the other result.
+    let drawn = drawing_file.map_or(Ok(()), |file| file.write(draw(report).as_bytes()));
+    drawn.and(destination.write(&output.render(report)?))
+}
+
+fn trace(args: &Args, table: &Table, game: u64) -> Result<Trace> {
+    let for_many = [
+        ("--sweep", args.sweep.is_some()),
+        ("--precision", args.run.precision.is_some()),
+        ("--shard", args.run.shard.is_some()),
+        ("--checkpoint", args.run.checkpoint.is_some()),
+        ("--svg", args.svg.is_some()),
+        ("--inject-fault", args.engine.options()?.fault.is_some()),
+    ];
+    if let Some((flag, _)) = for_many.iter().find(|(_, is_given)| *is_given) {
+        refuse!("--trace tells one game, as the reference plays it, so it cannot go with {flag}");
+    }
+    let games = args.games.unwrap_or(u64::MAX).min(u32::MAX.into());
+    if game >= games {
+        refuse!("there is no game {game} in a job of {}; they are numbered from 0", plural(games, "game"));
+    }
+    Ok(Trace::new(table, &args.games(), game as u32)?)
+}
+
+impl Args {
+    fn rule_changes(&self) -> RuleChanges {
+        RuleChanges::new(self.dice.as_deref(), &self.rule)
+    }
+
+    fn table(&self) -> Result<Table> {
+        for key in self.rule_changes().keys() {
+            if Strategy::KEYS.contains(&&*key) {
+                refuse!("in whole games `{key}` is part of a player's strategy, so it goes in --player, not --rule");
+            } else if Rules::KEYS.contains(&&*key) && !RULES_OF_GAMES.contains(&&*key) {
+                refuse!("`{key}` is a rule of `dicewalk monopoly` alone; whole games follow the rule book there");
+            }
+        }
+        let board = self.rule_changes().load(&self.board)?;
+        if let Some(path) = &self.table {
+            if self.players.is_some() || !self.player.is_empty() {
+                refuse!("--table lists the players, so it cannot go with --players or --player");
+            }
+            return Ok(Table::load(&board, path)?);
+        }
+        let mut players = self.player.clone();
+        let count = self.players.map_or(USUAL_PLAYERS.max(players.len()), usize::from);
+        if count < players.len() {
+            refuse!("--players is {count}, but --player describes {}", players.len());
+        }
+        players.resize(count, String::new());
+        Ok(Table::new(&board, &players)?)
+    }
+
+    fn games(&self) -> Games {
+        let Self { games, rounds, seed, fixed_seats, run: RunArgs { precision, shard, .. }, .. } = *self;
+        Games { games, rounds, seed, fixed_seats, precision, shard }
+    }
+
+    fn sweep_jobs(&self, table: &Table, sweep: &str) -> Result<(String, Vec<Job>)> {
+        let Some((key, values)) = sweep.split_once('=').filter(|(_, values)| !values.trim().is_empty()) else {
+            refuse!("--sweep is written KEY=A,B,..., such as reserve=0,100,200");
+        };
+        let job = |value: &str| {
+            let job = table.varied(key, value).and_then(|table| Job::new(table, &self.games()));
+            job.map_err(|error| Error::Input(format!("--sweep: {error}")))
+        };
+        Job::new(table.clone(), &self.games())?;
+        // `1,000,2,000` could be two values or four.
+        if values.split(',').any(|value| value.len() > 1 && value.starts_with('0') && parse_count(value).is_ok()) {
+            refuse!("in --sweep a comma ends a value, so write a thousand as 1000");
+        }
+        let jobs =
+            values.split(',').filter(|value| !value.trim().is_empty()).map(job).collect::<Result<Vec<Job>, _>>()?;
+        if jobs.is_empty() {
+            refuse!("--sweep has no values; it is written KEY=A,B,..., such as reserve=0,100,200");
+        }
+        Ok((setting_parts(key, "").0, jobs))
+    }
+
+    fn ending(&self, is_complete: bool) -> Status {
+        if !is_complete {
+            self.console.warn("interrupted: the result is incomplete");
+        }
+        Status::complete_if(is_complete)
+    }
+
+    /// The job that was running, or one game of it.
+    fn repeat(&self, job: &Job, game: Option<u32>) -> Vec<String> {
+        let mut words = vec!["play".into()];
+        words.extend(flag("--board", self.board.display()).into_iter().chain(self.rule_changes().flags()));
+        words.extend(self.table.iter().flat_map(|path| flag("--table", path.display())));
+        words.extend(self.players.iter().flat_map(|players| flag("--players", players)));
+        words.extend(self.player.iter().flat_map(|player| flag("--player", player)));
+        if let Some((key, _)) = self.sweep.as_ref().and_then(|sweep| sweep.split_once('=')) {
+            let (table, start) = (&job.matches.table, setting_parts(key, "").0 + "=");
+            let mut settings = table.players[0].strategy.settings().into_iter().chain(table.board.money.settings());
+            words.extend(
+                settings.find(|setting| setting.starts_with(&start)).into_iter().flat_map(|one| flag("--sweep", one)),
+            );
+        }
+        words.extend([flag("--seed", self.seed), flag("--rounds", job.rounds)].concat());
+        words.extend(self.fixed_seats.then(|| "--fixed-seats".into()));
+        match (game, job.precision) {
+            (Some(game), _) => words.extend(flag("--games", game + 1).into_iter().chain(sampled::only(game, game + 1))),
+            (None, Some(points)) => words.extend(flag("--precision", points)),
+            (None, None) => {
+                words.extend(flag("--games", job.games));
+                words.extend(job.shard.into_iter().flat_map(|shard| flag("--shard", shard)));
+            }
+        }
+        words
+    }
+}

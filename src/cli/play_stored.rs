@@ -1,0 +1,84 @@
+//! `merge`, `compare` and `show`, for whole games and for sweeps of them.
+
+use anyhow::Result;
+
+use super::output::Format;
+use super::{Status, compare, merge, play, show};
+use crate::document::Document;
+use crate::error::refuse;
+use crate::play::compare::GamesComparison;
+use crate::play::standings::Standings;
+use crate::play::sweep::{Point, Sweep};
+use crate::report::Report;
+use crate::report::play::drawing;
+use crate::sampling::{self, read_outcome};
+
+pub fn merge(args: &merge::Args, shards: merge::Shards<'_>) -> Result<()> {
+    write_merged(args, || args.join::<Standings>(shards), drawing::standings)
+}
+
+pub fn merge_sweeps(args: &merge::Args, shards: merge::Shards<'_>) -> Result<()> {
+    let join = || {
+        let sweeps = shards.map(|document| document.and_then(|document| Ok((Sweep::read(&document)?, document.path))));
+        let sweeps = sweeps.collect::<Result<Vec<_>, _>>()?;
+        let (first, first_path) = &sweeps[0];
+        for (sweep, path) in &sweeps {
+            if !sweep.complete {
+                refuse!("the sweep in {} is unfinished: run it to its end", path.display());
+            } else if labels(sweep) != labels(first) {
+                refuse!("{} and {} are shards of different sweeps", path.display(), first_path.display());
+            }
+        }
+        let join_point = |point: usize| {
+            sampling::merge(
+                sweeps
+                    .iter()
+                    .map(|(sweep, path)| Ok((path.display().to_string(), sweep.results[point].result.clone()))),
+            )
+        };
+        Ok(Sweep::new(&first.key, (0..first.results.len()).map(join_point).collect::<Result<_, _>>()?, true))
+    };
+    write_merged(args, join, drawing::sweep)
+}
+
+fn labels(sweep: &Sweep) -> Vec<String> {
+    sweep.results.iter().map(|point| format!("{}={}", sweep.key, point.label())).collect()
+}
+
+fn write_merged<R: Report>(args: &merge::Args, join: impl FnOnce() -> Result<R>, draw: fn(&R) -> String) -> Result<()> {
+    if args.board.is_some() {
+        refuse!("--board and --rents are for landing odds, and these are results of whole games");
+    }
+    let destination = args.output.destination()?;
+    let drawing_file = destination.beside(args.extras.svg.as_deref())?;
+    play::write(&args.output, &destination, drawing_file, &join()?, draw)
+}
+
+pub fn compare(args: &compare::Args, documents: [&Document; 2]) -> Result<Status> {
+    let [a, b] = args.read(documents, Standings::is_complete)?;
+    emit(args, &GamesComparison::new(&[(String::new(), a, b)]))
+}
+
+pub fn compare_sweeps(args: &compare::Args, documents: [&Document; 2]) -> Result<Status> {
+    let (a, b) = (Sweep::read(documents[0])?, Sweep::read(documents[1])?);
+    if labels(&a) != labels(&b) {
+        refuse!("two sweeps can be compared only if they have the same key and values");
+    }
+    let pair = |(label, (a, b)): (String, (&Point, &Point))| (label + ": ", a.result.clone(), b.result.clone());
+    let pairs: Vec<_> = labels(&a).into_iter().zip(a.results.iter().zip(&b.results)).map(pair).collect();
+    emit(args, &GamesComparison::new(&pairs))
+}
+
+fn emit(args: &compare::Args, comparison: &GamesComparison) -> Result<Status> {
+    args.output.emit(comparison).map(|()| Status::passed_if(comparison.identical || !comparison.same_job))
+}
+
+pub fn show(_: &show::Args, document: &Document, format: Format) -> Result<show::Shown> {
+    let result = read_outcome::<Standings>(document)?;
+    Ok(show::Shown { result: format.render(&result)?, drawing: Some(drawing::standings(&result)) })
+}
+
+pub fn show_sweep(_: &show::Args, document: &Document, format: Format) -> Result<show::Shown> {
+    let sweep = Sweep::read(document)?;
+    Ok(show::Shown { result: format.render(&sweep)?, drawing: Some(drawing::sweep(&sweep)) })
+}

@@ -1,0 +1,108 @@
+//! Two results of whole games side by side.
+
+use serde::{Deserialize, Serialize};
+
+use super::standings::{Estimate, Standings};
+use super::table::title;
+use crate::document::Header;
+use crate::sampling::{self, Outcome, SURE, Shard};
+
+#[derive(Serialize, Deserialize)]
+pub struct GamesComparison {
+    #[serde(flatten)]
+    header: Header,
+    /// One job run twice must give the same tally; two jobs are only expected to differ.
+    pub same_job: bool,
+    pub identical: bool,
+    pub job_differences: Vec<String>,
+    pub measures: Vec<Measure>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Measure {
+    pub name: String,
+    /// `share`, `rounds`, `rolls` or `cash`.
+    pub unit: String,
+    pub a: Option<f64>,
+    pub b: Option<f64>,
+    pub change: Option<f64>,
+    /// `None` where the tally does not hold the spread.
+    pub std_error: Option<f64>,
+    pub beyond_chance: bool,
+}
+
+impl GamesComparison {
+    pub const KIND: &str = "play-compare";
+
+    /// Each pair comes with words to put before the names of its measures.
+    pub fn new(pairs: &[(String, Standings, Standings)]) -> Self {
+        let (mut job_differences, mut measures) = (Vec::new(), Vec::new());
+        for (prefix, a, b) in pairs {
+            let mut differences = sampling::differences(a, b);
+            let part = |result: &Standings| (Shard::share(result.run.shard, result.run.games).start, result.games());
+            if differences.is_empty() && part(a) != part(b) {
+                differences.push("different shares of the games".into());
+            }
+            differences.retain(|difference| !job_differences.contains(difference));
+            job_differences.extend(differences);
+            measures.extend(
+                measures_of(a, b)
+                    .into_iter()
+                    .map(|measure| Measure { name: prefix.clone() + &measure.name, ..measure }),
+            );
+        }
+        let identical = pairs.iter().all(|(_, a, b)| a.counts() == b.counts());
+        Self {
+            header: Header::new(Self::KIND),
+            same_job: job_differences.is_empty(),
+            identical,
+            job_differences,
+            measures,
+        }
+    }
+}
+
+/// Players and seats are matched by their places, and sets by their names.
+fn measures_of(a: &Standings, b: &Standings) -> Vec<Measure> {
+    let measure = |name: String, unit: &str, of: &dyn Fn(&Standings) -> Option<Estimate>| {
+        let [a, b] = [of(a), of(b)];
+        let change = a.zip(b).map(|(a, b)| b.value - a.value);
+        // Runs that share a seed are correlated, usually positively, which makes this cautious.
+        let std_error = a.zip(b).map(|(a, b)| a.std_error.hypot(b.std_error)).filter(|&error| error > 0.0);
+        let beyond_chance = change.zip(std_error).is_some_and(|(change, error)| change.abs() > SURE * error);
+        let [a, b] = [a, b].map(|estimate| estimate.map(|estimate| estimate.value));
+        Measure { name, unit: unit.into(), a, b, change, std_error, beyond_chance }
+    };
+    let share = |name: String, count: &dyn Fn(&Standings) -> Option<u64>| {
+        let mut measure = measure(name, "share", &|result| Estimate::share(count(result)?, result.games()));
+        // All of one run's games against none of the other's leaves no error to go by.
+        let is_all_against_none = measure.change.is_some_and(|change| change.abs() == 1.0);
+        measure.beyond_chance |= is_all_against_none && a.games().min(b.games()) as f64 >= SURE * SURE;
+        measure
+    };
+    let mean = |name: &str, unit: &str, total: fn(&Standings) -> f64| {
+        let of = |result: &Standings| Estimate { value: total(result) / result.games() as f64, std_error: 0.0 };
+        measure(name.into(), unit, &|result| (result.games() > 0).then(|| of(result)))
+    };
+
+    let (players, mut measures) = (a.players.len().max(b.players.len()), Vec::new());
+    for place in 0..players {
+        let mut names: Vec<String> =
+            [a, b].iter().filter_map(|result| Some(title(&result.players.get(place)?.name))).collect();
+        names.dedup();
+        measures.push(share(format!("{} wins", names.join(" / ")), &|result| Some(result.players.get(place)?.wins)));
+    }
+    measures.extend(
+        (0..players).map(|seat| share(format!("seat {} wins", seat + 1), &|result| Some(result.seats.get(seat)?.wins))),
+    );
+    measures.push(share("unfinished".into(), &|result| Some(result.unfinished)));
+    measures.push(measure("mean length of a finished game".into(), "rounds", &Standings::mean_length));
+    measures.push(mean("rolls in a game", "rolls", |result| result.rolls as f64));
+    measures.push(mean("cash at the end of a game", "cash", |result| result.cash as f64));
+    let only_in_b = b.sets.iter().filter(|set| a.sets.iter().all(|other| other.group != set.group));
+    for group in a.sets.iter().chain(only_in_b).map(|set| &set.group) {
+        let completed = |result: &Standings| Some(result.sets.iter().find(|set| set.group == *group)?.completed);
+        measures.push(share(format!("{group} is completed"), &completed));
+    }
+    measures
+}

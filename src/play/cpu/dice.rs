@@ -1,0 +1,74 @@
+//! A game's rolls, thrown many at a time so that taking one is a load.
+
+use crate::board::rules::Rules;
+use crate::random::{Dice, Generator, Purpose, Roll, Uniform, multiply_wide};
+
+/// A whole number of words for any dice.
+const THROWN: usize = 64;
+/// Dice with more outcomes are not worth a table.
+const MOST_LISTED: u32 = 4096;
+
+/// Twice the total, plus 1 for a double.
+type Packed = u16;
+
+pub struct RollTable {
+    dice: Dice,
+    per_word: Uniform,
+    /// By outcome; empty for large dice.
+    listed: Vec<Packed>,
+}
+
+impl RollTable {
+    pub fn new(rules: &Rules) -> Self {
+        let dice = rules.dice;
+        let outcomes = if dice.outcomes() <= MOST_LISTED { 0..dice.outcomes() } else { 0..0 };
+        Self {
+            dice,
+            per_word: dice.per_word(),
+            listed: outcomes.map(|outcome| pack(dice.roll_numbered(outcome))).collect(),
+        }
+    }
+
+    fn take(&self, word: &mut u32) -> Packed {
+        if self.listed.is_empty() {
+            return pack(self.dice.take_roll(word));
+        }
+        let outcome;
+        (outcome, *word) = multiply_wide(*word, self.listed.len() as u32);
+        self.listed[outcome as usize]
+    }
+}
+
+fn pack(roll: Roll) -> Packed {
+    (2 * roll.total + u32::from(roll.double)) as Packed
+}
+
+pub struct Rolls {
+    generator: Generator,
+    thrown: [Packed; THROWN],
+    pub taken: u32,
+}
+
+impl Rolls {
+    pub fn new(seed: u64, game: u32) -> Self {
+        Self { generator: Generator::new(seed, game, Purpose::Dice), thrown: [0; _], taken: 0 }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, table: &RollTable) -> Roll {
+        let place = self.taken as usize % THROWN;
+        if place == 0 {
+            self.throw(table);
+        }
+        self.taken += 1;
+        Roll { total: (self.thrown[place] / 2).into(), double: self.thrown[place] % 2 == 1 }
+    }
+
+    #[inline(never)]
+    fn throw(&mut self, table: &RollTable) {
+        for rolls in self.thrown.chunks_exact_mut(table.dice.rolls_per_word() as usize) {
+            let mut word = self.generator.accepted_word(table.per_word);
+            rolls.iter_mut().for_each(|roll| *roll = table.take(&mut word));
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! The `gpu` engine: each thread plays a game, and takes the next when it ends. Twin of `shaders/play/games.wgsl`.
+
+mod layout;
+
+use std::sync::Arc;
+
+use layout::{Layout, Rules};
+
+use super::compiled::Compiled;
+use super::job::MAX_ROUNDS;
+use super::matches::Matches;
+use super::table::Table;
+use super::tally::Tally;
+use crate::control::Control;
+use crate::error::Result;
+use crate::gpu::{Binding, DISPATCH_SECONDS, Dispatch, Feed, Gpu, Kernel, Readout, Shader};
+use crate::pace::Pace;
+use crate::random;
+use crate::sampling::{GpuEngine, Span};
+
+pub const TICKS_PER_BEAT: u32 = 8;
+pub const BEATS_PER_CYCLE: u32 = 8;
+const COPIES: usize = 16;
+/// The size of the shader's `Game`, with its padding.
+const SAVED_WORDS: u64 = 40;
+/// Few enough that the sum of their cash fits 64 bits. Every other count of theirs but the rolls fits 32.
+const FLIGHT: u32 = 1 << 28;
+/// Mesa's software drivers end a thread's loops after 65,535 turns in all.
+const LOOP_TURNS: u64 = 60_000;
+
+const RESULTS: usize = 5;
+const PROGRESS_WORDS: usize = size_of::<Progress>() / 4;
+const COUNTS_WORDS: usize = COPIES * size_of::<Counts>() / 4;
+
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+struct Progress {
+    taken: u32,
+    finished: u32,
+    cycles: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Counts {
+    unfinished: [u32; 2],
+    /// The low word first.
+    rolls: [u32; 2],
+    cash: [u32; 4],
+    wins: [u32; 8],
+    survived: [u32; 8],
+    seat_wins: [u32; 8],
+    completed: [u32; 16],
+    won: [u32; 16],
+}
+
+/// The shader exactly as a run at `table` specialises it. Strategies and amounts are not part of it.
+pub fn shader(table: &Table) -> Shader {
+    let (layout, board, dice) = (Layout::new(table), &table.board, table.board.rules.dice);
+    let constants = [
+        ("PLAYERS", table.players.len() as u32),
+        ("SQUARES", board.squares.len() as u32),
+        ("DECKS", board.decks.len() as u32),
+        ("DECK_ORDER", board.rules.decks as u32),
+        ("DICE", dice.count),
+        ("SIDES", dice.sides),
+        ("ROLLS_PER_WORD", dice.rolls_per_word()),
+        ("WORD_OUTCOMES", dice.per_word().outcomes),
+        ("WIDE", layout.is_wide.into()),
+        ("WORKGROUP_SIZE", layout.workgroup_size()),
+        ("GAME_WORDS", layout.words),
+        ("MEMORY_WORDS", layout.words * layout.workgroup_size()),
+        ("WAKE_AT", layout.wake),
+        ("TOKENS_AT", layout.tokens),
+        ("LISTED_AT", layout.listed),
+        ("OWNED_AT", layout.owned),
+        ("WANTED_AT", layout.wanted),
+        ("OWNERS_AT", layout.owners),
+        ("BUILDINGS_AT", layout.buildings),
+        ("PILES_AT", layout.piles),
+        ("TICKS_PER_BEAT", TICKS_PER_BEAT),
+        ("BEATS_PER_CYCLE", BEATS_PER_CYCLE),
+        ("COPIES", COPIES as u32),
+    ];
+    let parts = [
+        random::SHADER,
+        include_str!("../../../shaders/play/tables.wgsl"),
+        include_str!("../../../shaders/play/state.wgsl"),
+        include_str!("../../../shaders/play/rolling.wgsl"),
+        include_str!("../../../shaders/play/debts.wgsl"),
+        include_str!("../../../shaders/play/owning.wgsl"),
+        include_str!("../../../shaders/play/games.wgsl"),
+    ];
+    Shader {
+        source: parts.concat(),
+        constants: constants.map(|(name, value)| (name, value.into())).into(),
+        entry_points: &["play"],
+    }
+}
+
+pub struct GpuGames {
+    kernel: Kernel,
+    device: Device,
+}
+
+/// What the host knows of the device from one span to the next.
+struct Device {
+    gpu: Arc<Gpu>,
+    workgroup_size: u32,
+    most_workgroups: u32,
+    most_cycles: u64,
+    /// Sizes a dispatch by all its threads' cycles, which is what takes the time when the device is full.
+    all_cycles: Pace,
+    /// Sizes it by one thread's, which is what takes the time when it is not.
+    cycles_each: Pace,
+}
+
+impl GpuGames {
+    /// Makes room for up to `expected` games at a time.
+    pub fn new(gpu: &Arc<Gpu>, matches: &Matches, expected: u32) -> Result<Self> {
+        let (compiled, layout, table) = (Compiled::new(matches), Layout::new(&matches.table), &matches.table);
+        let (rules, opening) = (Rules::new(matches, &compiled), layout.opening(table, &compiled));
+        let tables =
+            [bytemuck::cast_slice(std::slice::from_ref(&*compiled.tables)), &compiled.words[..], &opening].concat();
+        // A software adapter runs its threads in turn, so more of them would only lengthen the tail.
+        let threads = expected.clamp(1, if gpu.info.software { 1 << 9 } else { 1 << 17 });
+        let (workgroup_size, most_workgroups) = (layout.workgroup_size(), threads.div_ceil(layout.workgroup_size()));
+        let slots = u64::from(workgroup_size * most_workgroups);
+        let bindings = [
+            Binding::Uniform(bytemuck::cast_slice(std::slice::from_ref(&rules))),
+            Binding::ReadOnly(&tables),
+            Binding::State(slots * SAVED_WORDS),
+            Binding::State(slots * u64::from(layout.words)),
+            Binding::Results((PROGRESS_WORDS + COUNTS_WORDS) as u64 + u64::from(MAX_ROUNDS)),
+        ];
+        let most_turns = most_turns_in_a_cycle(compiled.property_squares.len() as u64);
+        let device = Device {
+            gpu: gpu.clone(),
+            workgroup_size,
+            most_workgroups,
+            most_cycles: if gpu.cuts_loops_short()? { LOOP_TURNS / most_turns } else { u64::MAX },
+            all_cycles: Pace::new(DISPATCH_SECONDS, 1 << 11),
+            cycles_each: Pace::new(DISPATCH_SECONDS, 4),
+        };
+        Ok(Self { kernel: Kernel::new(gpu, &shader(table), &bindings)?, device })
+    }
+
+    fn play(&mut self, span: &Span, control: &Control, tally: &mut Tally) -> Result<()> {
+        let words = PROGRESS_WORDS + COUNTS_WORDS + span.steps as usize;
+        self.kernel.write(RESULTS, &vec![0u32; words])?;
+        let workgroups = span.count().div_ceil(self.device.workgroup_size).min(self.device.most_workgroups);
+        let mut flight =
+            Flight { device: &mut self.device, control, span, workgroups, sent: 0, progress: Progress::default() };
+        self.kernel.keep_busy(&mut flight)?;
+        control.proceed()?;
+
+        let results = self.kernel.run(flight.dispatch(0, words))?;
+        let (copies, lengths) = results[PROGRESS_WORDS..].split_at(COUNTS_WORDS);
+        bytemuck::cast_slice::<u32, Counts>(copies).iter().for_each(|counts| *tally += &counts.tally());
+        (1..).zip(lengths).for_each(|(round, &games)| tally.add_length(round, games.into()));
+        Ok(())
+    }
+}
+
+/// Every loop of the shader at its longest. A beat can sell five buildings on each property and mortgage it, hand it
+/// over and lift its mortgage, and try each pair of sets for a swap.
+fn most_turns_in_a_cycle(properties: u64) -> u64 {
+    const DEALING_AND_COUNTING: u64 = 1200;
+    const OTHERS_IN_A_BEAT: u64 = 400;
+    DEALING_AND_COUNTING + u64::from(BEATS_PER_CYCLE) * (12 * properties + OTHERS_IN_A_BEAT)
+}
+
+impl GpuEngine<Tally> for GpuGames {
+    fn run(&mut self, span: &Span, control: &Control) -> Result<Tally> {
+        let mut tally = Tally::default();
+        span.chunks(FLIGHT).try_for_each(|flight| self.play(&flight, control, &mut tally)).map(|()| tally)
+    }
+}
+
+impl Counts {
+    fn tally(&self) -> Tally {
+        let wide = |words: &[u32]| u64::from(words[1]) << 32 | u64::from(words[0]);
+        Tally {
+            unfinished: self.unfinished[0].into(),
+            rolls: wide(&self.rolls),
+            cash: wide(&self.cash).into(),
+            wins: self.wins.map(u64::from),
+            survived: self.survived.map(u64::from),
+            seat_wins: self.seat_wins.map(u64::from),
+            completed: self.completed.map(u64::from),
+            won: self.won.map(u64::from),
+            lengths: Vec::new(),
+        }
+    }
+}
+
+/// The games that are in the device's queue.
+struct Flight<'a> {
+    device: &'a mut Device,
+    control: &'a Control,
+    span: &'a Span,
+    workgroups: u32,
+    sent: u64,
+    progress: Progress,
+}
+
+impl Flight<'_> {
+    fn dispatch(&self, cycles: u32, words: usize) -> Dispatch {
+        let parameters =
+            vec![self.span.indexes.start, self.span.count(), self.span.steps as u32, cycles, (self.sent == 0).into()];
+        Dispatch { entry_points: 0..1, workgroups: self.workgroups, parameters, words }
+    }
+
+    fn has_landed(&self) -> bool {
+        self.progress.finished >= self.span.count()
+    }
+}
+
+impl Feed for Flight<'_> {
+    /// The cycles that each thread was given.
+    type Ticket = u64;
+
+    fn next(&mut self) -> Option<(Dispatch, u64)> {
+        if self.has_landed() || self.control.proceed().is_err() {
+            return None;
+        }
+        let (device, threads) = (&self.device, u64::from(self.workgroups * self.device.workgroup_size));
+        let cycles = (device.all_cycles.work() / threads).clamp(1, device.cycles_each.work().min(device.most_cycles));
+        let dispatch = self.dispatch(cycles as u32, PROGRESS_WORDS);
+        self.sent += 1;
+        Some((dispatch, cycles))
+    }
+
+    fn receive(&mut self, cycles_each: u64, Readout { words, seconds }: Readout) -> Result<()> {
+        if self.has_landed() {
+            return Ok(());
+        }
+        let before = std::mem::replace(&mut self.progress, bytemuck::cast_slice(&words)[0]);
+        let cycles = self.progress.cycles.wrapping_sub(before.cycles);
+        if cycles == 0 {
+            return Err(self.device.gpu.failed("its games stopped making progress"));
+        }
+        // A dispatch that ran out of games says nothing of how long a full one takes.
+        if self.progress.taken <= self.span.count() {
+            self.device.all_cycles.record(cycles.into(), seconds);
+        }
+        if !self.has_landed() {
+            self.device.cycles_each.record(cycles_each, seconds);
+        }
+        _ = self.control.advance(u64::from(self.progress.finished.wrapping_sub(before.finished)) * self.span.steps);
+        Ok(())
+    }
+}

@@ -1,0 +1,175 @@
+//! Moving, and what squares and cards do.
+
+use super::debts::Creditor;
+use super::{Game, tell};
+use crate::board::money::Effect;
+use crate::board::rules::DeckOrder;
+use crate::board::{Action, Card};
+
+impl<'a> Game<'a> {
+    /// Squares act for as long as they keep moving the player.
+    pub(super) fn move_by_roll(&mut self, seat: usize, roll: u32) {
+        self.move_by(seat, roll.into());
+        // The money of the card that led here, which may set terms for the rent.
+        let mut terms = None;
+        for actions_left in (0..=self.board.rules.max_actions).rev() {
+            self.arrive(seat, roll, terms.take());
+            if actions_left == 0 || !self.can_act(seat) {
+                return;
+            }
+            let mut action = self.board.squares[self.seats[seat].square].action.as_ref();
+            if let Some(&Action::Draw(deck)) = action {
+                let card = self.draw(seat, deck);
+                (action, terms) = (card.action.as_ref(), card.effect);
+                self.apply(seat, card.effect);
+            }
+            match action.filter(|_| self.can_act(seat)) {
+                Some(&Action::Goto(square)) => self.advance_to(seat, square),
+                Some(&Action::Move(distance)) => self.move_by(seat, distance),
+                Some(Action::Next(group)) => {
+                    let ahead = group.iter().copied().find(|&square| square > self.seats[seat].square);
+                    self.advance_to(seat, ahead.unwrap_or(group[0]));
+                }
+                Some(Action::Jail) => return self.go_to_jail(seat),
+                Some(Action::Draw(_)) | None => return,
+            }
+        }
+    }
+
+    fn move_by(&mut self, seat: usize, distance: i64) {
+        let (reached, squares) = (self.seats[seat].square as i64 + distance, self.board.squares.len() as i64);
+        let salaries = if distance > 0 { reached / squares } else { 0 };
+        self.put_down(seat, reached.rem_euclid(squares) as usize, salaries as u32);
+    }
+
+    fn advance_to(&mut self, seat: usize, square: usize) {
+        self.put_down(seat, square, u32::from(square < self.seats[seat].square));
+    }
+
+    fn put_down(&mut self, seat: usize, square: usize, salaries: u32) {
+        self.seats[seat].square = square;
+        if salaries > 0 {
+            let earned = salaries * self.board.money.salary + if square == 0 { self.board.money.go_bonus } else { 0 };
+            self.receive(seat, earned);
+            tell!(self, seat, "collects a salary of {earned}");
+        }
+        tell!(self, seat, "moves to {} ({square})", self.name_of(square));
+    }
+
+    /// The money of the square that the player is on.
+    fn arrive(&mut self, seat: usize, roll: u32, terms: Option<Effect>) {
+        let square = self.seats[seat].square;
+        if self.board.squares[square].price.is_none() {
+            return self.apply(seat, self.board.squares[square].effect);
+        }
+        match self.deeds[square].owner {
+            None => self.offer(seat, square),
+            Some(owner) if owner == seat => {}
+            Some(_) if self.deeds[square].is_mortgaged => tell!(self, seat, "owes nothing, since it is mortgaged"),
+            Some(owner) => {
+                let rent = match terms {
+                    Some(Effect::RentTimes(times)) => times * self.rent(square, owner, roll),
+                    Some(Effect::RollTimes(times)) => times * roll,
+                    _ => self.rent(square, owner, roll),
+                };
+                self.pay(seat, Creditor::Seat(owner), rent, "in rent");
+            }
+        }
+    }
+
+    fn rent(&self, square: usize, owner: usize, roll: u32) -> u32 {
+        let (property, number) = (&self.board.squares[square], self.set_of(square));
+        let members = &self.sets[number].squares;
+        if property.house_cost.is_some() {
+            let (_, level) = members.iter().zip(self.levels(number)).find(|&(&member, _)| member == square).unzip();
+            let is_doubled = level == Some(0) && members.len() > 1 && self.owns_whole(owner, number);
+            return property.rents[level.unwrap_or(0) as usize] as u32 * if is_doubled { 2 } else { 1 };
+        }
+        let owned = members.iter().filter(|&&member| self.owns(owner, member)).count();
+        property.rents[owned.min(property.rents.len()) - 1] as u32 * if property.rent_times_roll { roll } else { 1 }
+    }
+
+    /// An unowned property goes to the player who is on it, or else to auction.
+    fn offer(&mut self, seat: usize, square: usize) {
+        let (price, set) = (self.price(square), &self.sets[self.set_of(square)]);
+        if self.can_afford(seat, price) && !self.seats[seat].strategy.avoids(set) {
+            return self.buy(seat, square, price, "");
+        }
+        tell!(self, seat, "does not buy it for {price}");
+        if !self.board.money.auctions {
+            return;
+        }
+        let limit = |bidder: usize| {
+            let (cash, strategy) = (self.seats[bidder].cash, self.seats[bidder].strategy);
+            if strategy.avoids(set) {
+                0
+            } else {
+                (price * strategy.bid / 100).min(cash.saturating_sub(strategy.reserve))
+            }
+        };
+        let mut bids: Vec<(usize, u32)> =
+            [seat].into_iter().chain(self.others(seat)).map(|seat| (seat, limit(seat))).collect();
+        // The sort is stable, so of equal limits the first stays first.
+        bids.sort_by_key(|&(_, limit)| std::cmp::Reverse(limit));
+        let ((winner, highest), (_, second)) = (bids[0], bids[1]);
+        if highest > 0 {
+            self.buy(winner, square, highest.min(second + 1), " at auction");
+        }
+    }
+
+    fn buy(&mut self, seat: usize, square: usize, cost: u32, how: &str) {
+        self.seats[seat].cash -= cost;
+        self.give(square, seat);
+        tell!(self, seat, "buys {}{how} for {cost}", self.name_of(square));
+    }
+
+    fn draw(&mut self, seat: usize, deck: usize) -> &'a Card {
+        loop {
+            let pile = &mut self.piles[deck];
+            let is_random = self.board.rules.decks == DeckOrder::Random;
+            let card = pile.cards[if is_random { self.cards.below(pile.cards.len()) } else { pile.top }];
+            pile.top = (pile.top + 1) % pile.cards.len();
+            if card.effect == Some(Effect::Keep) {
+                // A card that someone holds stays in its place, and is passed over.
+                if pile.keeper.is_some() {
+                    continue;
+                }
+                pile.keeper = Some(seat);
+            }
+            let name = card.name.as_deref().unwrap_or("a card");
+            tell!(self, seat, "draws from {}: {name}", self.board.decks[deck].name);
+            return card;
+        }
+    }
+
+    fn apply(&mut self, seat: usize, effect: Option<Effect>) {
+        match effect {
+            Some(Effect::Pay(amount)) => self.pay(seat, Creditor::Bank, amount, "in charges"),
+            Some(Effect::Collect(amount)) => {
+                self.receive(seat, amount);
+                tell!(self, seat, "collects {amount} from the bank");
+            }
+            Some(Effect::Pot) if self.pot > 0 => {
+                let pot = std::mem::take(&mut self.pot);
+                self.receive(seat, pot);
+                tell!(self, seat, "collects the pot of {pot}");
+            }
+            Some(Effect::PayEach(amount)) => {
+                for other in self.others(seat) {
+                    self.pay(seat, Creditor::Seat(other), amount, "for the card");
+                }
+            }
+            Some(Effect::CollectEach(amount)) => {
+                for other in self.others(seat) {
+                    self.pay(other, Creditor::Seat(seat), amount, "for the card");
+                }
+            }
+            Some(Effect::Repairs { house, hotel }) => {
+                let (houses, hotels) = self.standing((0..self.sets.len()).filter(|&set| self.owns_whole(seat, set)));
+                self.pay(seat, Creditor::Bank, houses * house + hotels * hotel, "for repairs");
+            }
+            Some(Effect::Keep) => tell!(self, seat, "keeps the card"),
+            Some(Effect::Pot | Effect::RentTimes(_) | Effect::RollTimes(_)) | None => {}
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! The result of many games, in the shape of its JSON.
+
+use serde::{Deserialize, Serialize};
+
+use super::job::Job;
+use super::strategy::Strategy;
+use super::tally::Tally;
+use crate::board::money::Money;
+use crate::board::rules::Rules;
+use crate::document::Header;
+use crate::engine::{Check, Checked};
+use crate::error::Result;
+use crate::random::STREAM;
+use crate::sampling::{self, Effort, Outcome, SURE, Shard};
+
+/// The keys of `[rules]` that whole games use. Strategies decide the rest.
+pub const RULES_OF_GAMES: [&str; 4] = ["dice", "doubles", "max_actions", "decks"];
+
+/// Who wins, and how long it takes. It serialises to the JSON that the command line prints.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Standings {
+    #[serde(flatten)]
+    header: Header,
+    pub(crate) board: BoardInfo,
+    pub(crate) run: Run,
+    pub(crate) check: Checked,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) unfinished: u64,
+    pub(crate) rolls: u64,
+    pub(crate) cash: u128,
+    pub(crate) lead_beyond_chance: bool,
+    pub(crate) players: Vec<PlayerStanding>,
+    pub(crate) seats: Vec<SeatStanding>,
+    pub(crate) sets: Vec<SetStanding>,
+    pub(crate) lengths: Vec<u64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BoardInfo {
+    pub name: String,
+    pub fingerprint: String,
+    pub rules: serde_json::Map<String, serde_json::Value>,
+    pub money: Money,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    #[serde(flatten)]
+    pub effort: Effort,
+    pub stream: u32,
+    pub seed: u64,
+    pub games: u32,
+    pub rounds: u32,
+    pub fixed_seats: bool,
+    /// The fingerprint of a game under way.
+    pub position: Option<String>,
+    pub precision: Option<f64>,
+    pub shard: Option<Shard>,
+    /// These are the first of the job or the shard.
+    pub games_done: u32,
+}
+
+/// How one player did.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlayerStanding {
+    /// Its name, or else its number from 1.
+    pub name: String,
+    pub(crate) strategy: Strategy,
+    /// The games that it won.
+    pub wins: u64,
+    /// The games that it was still in at the end.
+    pub survived: u64,
+    /// Its wins as a share of all games, finished or not; `None` if none was played.
+    pub win_rate: Option<f64>,
+    /// The standard error of that share.
+    pub std_error: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SeatStanding {
+    pub wins: u64,
+}
+
+/// How one set of two or more properties went with winning.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SetStanding {
+    /// Its group in the board file.
+    pub group: String,
+    /// The games in which someone owned it whole before any player was out.
+    pub completed: u64,
+    /// Those of them that its first such owner won.
+    pub won: u64,
+}
+
+/// An estimate, with its standard error.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    pub std_error: f64,
+}
+
+impl Estimate {
+    /// Games are independent, so the error is the binomial one.
+    pub fn share(part: u64, whole: u64) -> Option<Self> {
+        let value = part as f64 / whole as f64;
+        (whole > 0).then(|| Self { value, std_error: (value * (1.0 - value) / whole as f64).sqrt() })
+    }
+}
+
+/// The places of the two highest of `wins`, and whether the gap between them is beyond chance.
+pub fn lead(wins: impl Iterator<Item = u64>) -> ([usize; 2], bool) {
+    let mut ranked: Vec<(usize, u64)> = wins.enumerate().collect();
+    ranked.sort_by_key(|&(_, wins)| std::cmp::Reverse(wins));
+    let [(first, most), (second, next)] = [ranked[0], ranked[1]];
+    // If the two were equal, each game that either won would be the toss of a coin.
+    ([first, second], (most - next) as f64 > SURE * (most as f64 + next as f64).sqrt())
+}
+
+impl Standings {
+    /// Joins the shards of one job, in any order, into exactly the result of the whole.
+    pub fn merge(shards: impl IntoIterator<Item = Self>) -> Result<Self> {
+        sampling::merge_numbered(shards)
+    }
+
+    /// False if the run was cancelled. The figures are then those of the games that had been played.
+    pub fn is_complete(&self) -> bool {
+        self.run.effort.complete
+    }
+
+    /// The games that were played.
+    pub fn games(&self) -> u64 {
+        self.run.games_done.into()
+    }
+
+    /// Those of them that nobody had won when the rounds ran out.
+    pub fn unfinished(&self) -> u64 {
+        self.unfinished
+    }
+
+    /// Every player, in the order that they were listed.
+    pub fn players(&self) -> &[PlayerStanding] {
+        &self.players
+    }
+
+    /// Whether the player with the most wins leads the next by more than chance would give.
+    pub fn lead_beyond_chance(&self) -> bool {
+        self.lead_beyond_chance
+    }
+
+    /// The wins of each seat, from the one that moves first.
+    pub fn seat_wins(&self) -> Vec<u64> {
+        self.seats.iter().map(|seat| seat.wins).collect()
+    }
+
+    /// The sets of two or more properties, in board order.
+    pub fn sets(&self) -> &[SetStanding] {
+        &self.sets
+    }
+
+    /// The games that were won in each round, from the first.
+    pub fn lengths(&self) -> &[u64] {
+        &self.lengths
+    }
+
+    pub(super) fn unstarted(job: &Job) -> Self {
+        let (matches, table) = (&job.matches, &job.matches.table);
+        let player = |player: &super::table::Player| PlayerStanding {
+            name: player.name.clone(),
+            strategy: player.strategy.clone(),
+            wins: 0,
+            survived: 0,
+            win_rate: None,
+            std_error: None,
+        };
+        let (name, rules) = (table.board.name.clone(), rules_of_games(&table.board.rules));
+        Self {
+            header: Header::new(Self::KIND),
+            board: BoardInfo { name, fingerprint: table.fingerprint(), rules, money: table.board.money },
+            run: Run {
+                effort: Effort::default(),
+                stream: STREAM,
+                seed: matches.seed,
+                games: job.games,
+                rounds: job.rounds,
+                fixed_seats: matches.fixed_seats,
+                position: table.position_fingerprint(),
+                precision: job.precision,
+                shard: job.shard,
+                games_done: 0,
+            },
+            check: Check::Off.into(),
+            warnings: Vec::new(),
+            unfinished: 0,
+            rolls: 0,
+            cash: 0,
+            lead_beyond_chance: false,
+            players: table.players.iter().map(player).collect(),
+            seats: vec![SeatStanding { wins: 0 }; table.players.len()],
+            sets: table
+                .listed_sets()
+                .map(|(_, set)| SetStanding { group: set.name.clone(), completed: 0, won: 0 })
+                .collect(),
+            lengths: Vec::new(),
+        }
+    }
+
+    pub(super) fn set_tally(&mut self, tally: &Tally) {
+        (self.unfinished, self.rolls, self.cash) = (tally.unfinished, tally.rolls, tally.cash);
+        for (index, (player, seat)) in self.players.iter_mut().zip(&mut self.seats).enumerate() {
+            let share = Estimate::share(tally.wins[index], tally.games());
+            (player.wins, player.survived, seat.wins) =
+                (tally.wins[index], tally.survived[index], tally.seat_wins[index]);
+            (player.win_rate, player.std_error) = share.map(|share| (share.value, share.std_error)).unzip();
+        }
+        for (index, set) in self.sets.iter_mut().enumerate() {
+            (set.completed, set.won) = (tally.completed[index], tally.won[index]);
+        }
+        self.lengths.clone_from(&tally.lengths);
+        self.lead_beyond_chance = lead(self.players.iter().map(|player| player.wins)).1;
+    }
+
+    pub(super) fn tally(&self) -> Tally {
+        let Self { unfinished, rolls, cash, .. } = *self;
+        let mut tally = Tally { unfinished, rolls, cash, lengths: self.lengths.clone(), ..Tally::default() };
+        for (index, (player, seat)) in self.players.iter().zip(&self.seats).enumerate() {
+            (tally.wins[index], tally.survived[index], tally.seat_wins[index]) =
+                (player.wins, player.survived, seat.wins);
+        }
+        for (index, set) in self.sets.iter().enumerate() {
+            (tally.completed[index], tally.won[index]) = (set.completed, set.won);
+        }
+        tally
+    }
+
+    pub(crate) fn finished(&self) -> u64 {
+        self.games() - self.unfinished
+    }
+
+    /// The first round by which `share` of the finished games had been won.
+    pub(crate) fn length_at(&self, share: f64) -> Option<usize> {
+        let mut sums = self.lengths.iter().scan(0, |sum, games| {
+            *sum += games;
+            Some(*sum)
+        });
+        sums.position(|sum| sum > 0 && sum as f64 >= share * self.finished() as f64).map(|index| index + 1)
+    }
+
+    /// In rounds, of the finished games; `None` with fewer than two.
+    pub(crate) fn mean_length(&self) -> Option<Estimate> {
+        let (games, rounds) = (self.finished() as f64, || {
+            (1..).zip(&self.lengths).map(|(round, &games)| (f64::from(round), games as f64))
+        });
+        let value = rounds().map(|(round, games)| round * games).sum::<f64>() / games;
+        let spread: f64 = rounds().map(|(round, games)| (round - value).powi(2) * games).sum();
+        (games > 1.0).then(|| Estimate { value, std_error: (spread / (games - 1.0) / games).sqrt() })
+    }
+
+    /// Every rule of the board as `key=value`.
+    pub(crate) fn rule_settings(&self) -> Vec<String> {
+        settings_of(&self.board.rules, &self.board.money)
+    }
+
+    /// Those that are not the defaults.
+    pub(crate) fn house_rules(&self) -> Vec<String> {
+        let usual = settings_of(&rules_of_games(&Rules::default()), &Money::default());
+        self.rule_settings().into_iter().filter(|setting| !usual.contains(setting)).collect()
+    }
+}
+
+fn rules_of_games(rules: &Rules) -> serde_json::Map<String, serde_json::Value> {
+    let all = serde_json::json!(rules);
+    RULES_OF_GAMES.iter().map(|&key| (key.into(), all[key].clone())).collect()
+}
+
+fn settings_of(rules: &serde_json::Map<String, serde_json::Value>, money: &Money) -> Vec<String> {
+    let setting = |key: &str| format!("{key}={}", rules.get(key).unwrap_or_default()).replace('"', "");
+    RULES_OF_GAMES.map(setting).into_iter().chain(money.settings()).collect()
+}

@@ -1,0 +1,87 @@
+//! What must be known of a result before it is compared, merged or resumed.
+
+use super::job::MAX_ROUNDS;
+use super::standings::Standings;
+use super::tally::Tally;
+use super::{MAX_CASH, MAX_PLAYERS};
+use crate::board::sets::MAX_SETS;
+use crate::engine::Checked;
+use crate::sampling::{Outcome, Progress, Shard};
+use crate::text::{join, with_commas};
+
+impl Outcome for Standings {
+    type Tally = Tally;
+    const KIND: &str = "play";
+
+    fn check_shape(&self) -> Result<(), &'static str> {
+        let ensure = |holds: bool, fault: &'static str| if holds { Ok(()) } else { Err(fault) };
+        let (players, run, games) = (self.players.len(), &self.run, self.games());
+        ensure(
+            (2..=MAX_PLAYERS).contains(&players) && self.seats.len() == players,
+            "it has too few or too many players",
+        )?;
+        ensure(self.sets.len() <= MAX_SETS, "it has too many sets")?;
+        ensure(self.check.passed != Some(false), "it says that its check failed")?;
+        ensure(run.games > 0 && run.rounds <= MAX_ROUNDS, "its size is out of range")?;
+        ensure(self.lengths.len() <= run.rounds as usize, "a game is longer than its rounds")?;
+        ensure(run.shard.is_none_or(Shard::is_valid), "its shard is out of range")?;
+        ensure(games <= Shard::share(run.shard, run.games).len() as u64, "more games are done than it has")?;
+
+        let tally = self.tally();
+        let mut counts = tally.lists().into_iter().flat_map(|(_, counts)| counts).chain([&tally.unfinished]);
+        // A game makes some thousands of rolls at most, unless the dice nearly always throw doubles.
+        let is_in_range = counts.all(|&count| count <= games)
+            && tally.rolls <= games << 31
+            && tally.cash <= u128::from(games) * u128::from(MAX_CASH) * players as u128;
+        ensure(is_in_range && self.sets.iter().all(|set| set.won <= set.completed), "a count is out of range")?;
+        let totals =
+            [&tally.wins[..], &tally.seat_wins, &tally.lengths].map(|wins| tally.unfinished + wins.iter().sum::<u64>());
+        ensure(totals == [games; 3] && tally.lengths.last() != Some(&0), "its counts do not add up")
+    }
+
+    fn progress(&self) -> Result<Progress<Tally>, &'static str> {
+        let (run, check) = (&self.run, self.check.mode);
+        let effort = run.effort.clone();
+        Ok(Progress { tally: self.tally(), indexes: run.games, shard: run.shard, done: run.games_done, check, effort })
+    }
+
+    fn set_progress(&mut self, progress: &Progress<Tally>) {
+        self.run.effort = progress.effort.clone();
+        (self.run.games, self.run.shard, self.run.games_done) = (progress.indexes, progress.shard, progress.done);
+        self.check = Checked::of(progress.check, progress.done);
+        self.set_tally(&progress.tally);
+    }
+
+    fn job_settings(&self) -> Vec<String> {
+        let run = &self.run;
+        let mut settings = vec![format!("board {}", self.board.fingerprint)];
+        settings.extend(self.rule_settings());
+        settings.extend([
+            format!("stream={}", run.stream),
+            format!("seed={}", run.seed),
+            format!("games={}", with_commas(run.games.into())),
+            format!("rounds={}", with_commas(run.rounds.into())),
+            if run.fixed_seats { "fixed seats" } else { "shuffled seats" }.into(),
+            run.position.as_ref().map_or("a new game".into(), |position| format!("position {position}")),
+            format!("{} players", self.players.len()),
+        ]);
+        for (number, player) in (1..).zip(&self.players) {
+            settings.extend(player.strategy.settings().map(|setting| format!("player {number}'s {setting}")));
+        }
+        settings
+    }
+
+    fn precision(&self) -> Option<f64> {
+        self.run.precision
+    }
+
+    fn counts(&self) -> String {
+        let tally = self.tally();
+        let lists = tally.lists().map(|(_, counts)| join(counts, " "));
+        format!("{} {} {};{}", tally.unfinished, tally.rolls, tally.cash, lists.join(";"))
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.warnings.push(warning.into());
+    }
+}

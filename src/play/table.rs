@@ -1,0 +1,195 @@
+//! A board with its players, already known to be playable.
+
+use std::path::Path;
+
+use super::strategy::Strategy;
+use super::{HOTEL, MAX_PLAYERS, table_file};
+use crate::board::money::Effect;
+use crate::board::sets::Set;
+use crate::board::{Action, Board, MAX_FILE_MIB};
+use crate::error::{Error, Result, refuse};
+use crate::text::{self, digest, join, shortened};
+
+/// A board and the people who play on it, with their strategies and perhaps a game under way.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub(crate) board: Board,
+    pub(crate) sets: Vec<Set>,
+    pub(crate) players: Vec<Player>,
+    /// Whether any player's position is given. The seats are then as listed.
+    pub(crate) is_under_way: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Player {
+    pub name: String,
+    /// Its name in a sentence.
+    pub title: String,
+    pub strategy: Strategy,
+    pub position: Position,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Position {
+    /// `None` for the board's starting cash.
+    pub cash: Option<u32>,
+    pub square: usize,
+    /// Tries left to roll out of jail; 0 if it is free.
+    pub held: u32,
+    /// These two are lists of squares, in order.
+    pub owns: Vec<usize>,
+    pub mortgaged: Vec<usize>,
+    /// The number of each set that has buildings, and how many it has.
+    pub buildings: Vec<(usize, u32)>,
+}
+
+impl Table {
+    /// Seats 2 to 8 players for a new game. Each is described as `NAME:KEY=VALUE,KEY=VALUE`, of which any part may be left
+    /// out: `""` has the default strategy, and `"bold:reserve=0,bid=150"` keeps no cash and bids high.
+    pub fn new(board: &Board, players: &[impl AsRef<str>]) -> Result<Self> {
+        let mut table = Self::empty(board)?;
+        if !(2..=MAX_PLAYERS).contains(&players.len()) {
+            refuse!("a game has 2 to {MAX_PLAYERS} players, not {}", players.len());
+        }
+        for (number, description) in (1..).zip(players) {
+            let in_place = |fault: String| Error::Input(format!("player {number}: {fault}"));
+            let player = Player::described(number, description.as_ref(), &table.sets).map_err(in_place)?;
+            table.seat(player).map_err(in_place)?;
+        }
+        Ok(table)
+    }
+
+    /// Reads the players from TOML, which may describe a game under way.
+    pub fn parse(board: &Board, toml: &str) -> Result<Self> {
+        table_file::parse(Self::empty(board)?, toml, "table")
+    }
+
+    /// Reads the players from a TOML file.
+    pub fn load(board: &Board, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        table_file::parse(Self::empty(board)?, &text::read_file(path, MAX_FILE_MIB)?, &path.to_string_lossy())
+    }
+
+    fn empty(board: &Board) -> Result<Self> {
+        if let Some(fault) = &board.unfit_for_games {
+            return Err(Error::Input(fault.clone()));
+        }
+        Ok(Self { board: board.clone(), sets: board.sets(), players: Vec::new(), is_under_way: false })
+    }
+
+    pub(super) fn seat(&mut self, player: Player) -> Result<(), String> {
+        if self.players.iter().any(|other| other.name == player.name) {
+            return Err(format!("two players are named `{}`", shortened(&player.name, 40)));
+        }
+        self.players.push(Player { title: title(&player.name), ..player });
+        Ok(())
+    }
+
+    /// The houses and the hotels that stand at the start.
+    pub(super) fn standing(&self) -> (u32, u32) {
+        let buildings = self.players.iter().flat_map(|player| &player.position.buildings);
+        let pieces = buildings.map(|&(set, count)| pieces(count, self.sets[set].squares.len() as u32));
+        pieces.fold((0, 0), |sum, (houses, hotels)| (sum.0 + houses, sum.1 + hotels))
+    }
+
+    /// Says what is wrong if more buildings stand than the bank has.
+    pub(crate) fn check_supply(&self) -> Result<(), String> {
+        let ((houses, hotels), money) = (self.standing(), self.board.money);
+        match [(houses, money.houses, "houses"), (hotels, money.hotels, "hotels")]
+            .iter()
+            .find(|(has, most, _)| has > most)
+        {
+            Some((standing, supply, noun)) => {
+                Err(format!("{standing} {noun} would stand, and the bank has only {supply}"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The sets that results list: those of two or more.
+    pub(super) fn listed_sets(&self) -> impl Iterator<Item = (usize, &Set)> {
+        self.sets.iter().enumerate().filter(|(_, set)| set.squares.len() > 1)
+    }
+
+    /// Names the squares and cards with their money. Stored results are matched by it, so it must never change.
+    pub(super) fn fingerprint(&self) -> String {
+        let spell = |effect: Option<Effect>, action: &Option<Action>| {
+            let effect = match effect {
+                None => "-".into(),
+                Some(Effect::Pay(amount)) => format!("pay {amount}"),
+                Some(Effect::Collect(amount)) => format!("collect {amount}"),
+                Some(Effect::Pot) => "pot".into(),
+                Some(Effect::PayEach(amount)) => format!("pay_each {amount}"),
+                Some(Effect::CollectEach(amount)) => format!("collect_each {amount}"),
+                Some(Effect::Repairs { house, hotel }) => format!("repairs {house} {hotel}"),
+                Some(Effect::Keep) => "keep".into(),
+                Some(Effect::RentTimes(times)) => format!("rent_times {times}"),
+                Some(Effect::RollTimes(times)) => format!("roll_times {times}"),
+            };
+            // The board's own fingerprint leaves out whole laps and the direction, on which salaries depend.
+            if let Some(Action::Move(distance)) = action { format!("{effect} move {distance}") } else { effect }
+        };
+        let squares = self.board.squares.iter().map(|square| {
+            let (costs, rents) = (join(square.price.iter().chain(&square.house_cost), " "), join(&square.rents, " "));
+            format!("{} [{costs}] [{rents}] {}", spell(square.effect, &square.action), square.rent_times_roll)
+        });
+        let cards = self.board.decks.iter().flat_map(|deck| &deck.cards).map(|card| spell(card.effect, &card.action));
+        let sets = self.sets.iter().map(|set| join(&set.squares, " "));
+        digest(&[self.board.fingerprint(), join(squares, ","), join(cards, ","), join(sets, ",")].join(";"))
+    }
+
+    /// The same for a game under way; `None` for a new one.
+    pub(super) fn position_fingerprint(&self) -> Option<String> {
+        let spell = |Position { cash, square, held, owns, mortgaged, buildings }: &Position| {
+            let buildings = join(buildings.iter().map(|(set, count)| format!("{set}:{count}")), " ");
+            let cash = cash.unwrap_or(self.board.money.start);
+            format!("{cash},{square},{held},{},{},{buildings}", join(owns, " "), join(mortgaged, " "))
+        };
+        self.is_under_way.then(|| digest(&join(self.players.iter().map(|player| spell(&player.position)), ";")))
+    }
+}
+
+/// `player 2` for one whose name is a number, and otherwise its name.
+pub fn title(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_digit()) { format!("player {name}") } else { name.into() }
+}
+
+/// The houses and the hotels that `buildings` make on a set of `streets`.
+pub fn pieces(buildings: u32, streets: u32) -> (u32, u32) {
+    let hotels = buildings.saturating_sub((HOTEL - 1) * streets);
+    (buildings - HOTEL * hotels, hotels)
+}
+
+impl Player {
+    fn described(number: usize, description: &str, sets: &[Set]) -> Result<Self, String> {
+        let (name, settings) =
+            description.split_once(':').filter(|(name, _)| !name.contains('=')).unwrap_or(("", description));
+        let name = if name.trim().is_empty() { number.to_string() } else { name.trim().into() };
+        let (mut player, mut keys) = (Self { name, ..Self::default() }, Vec::new());
+        for setting in split_settings(settings) {
+            let Some((key, value)) = setting.split_once('=') else {
+                let example = "a player is written NAME:KEY=VALUE,KEY=VALUE, such as bold:reserve=0,avoid=green+brown";
+                return Err(format!("`{}` is not KEY=VALUE; {example}", shortened(setting.trim(), 40)));
+            };
+            player.strategy.set(key, value, sets)?;
+            let (key, _) = text::setting_parts(key, value);
+            if keys.contains(&key) {
+                return Err(format!("`{key}` is given twice"));
+            }
+            keys.push(key);
+        }
+        Ok(player)
+    }
+}
+
+/// Splits at commas, except those inside a number such as `1,000`.
+fn split_settings(settings: &str) -> Vec<String> {
+    let mut parts: Vec<String> = Vec::new();
+    for part in settings.split(',').filter(|part| !part.trim().is_empty()) {
+        match parts.last_mut().filter(|_| part.len() == 3 && part.bytes().all(|byte| byte.is_ascii_digit())) {
+            Some(last) => *last += &format!(",{part}"),
+            None => parts.push(part.into()),
+        }
+    }
+    parts
+}

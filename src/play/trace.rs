@@ -1,0 +1,50 @@
+//! One game, told move by move.
+
+use serde::{Deserialize, Serialize};
+
+use super::job::{Games, Job};
+use super::reference;
+use super::table::Table;
+use crate::document::Header;
+use crate::error::Result;
+
+/// One thing that a player did.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// From 1; 0 before the game begins.
+    pub round: u32,
+    /// The player's name, or `player 2` for one that has none.
+    pub player: String,
+    /// What it did, in words. The wording may change from one release to the next.
+    pub text: String,
+    /// The player's cash afterwards.
+    pub cash: u32,
+}
+
+impl Table {
+    /// Tells game number `game`, from 0, as the reference plays it in a job of `games`.
+    pub fn trace(&self, games: &Games, game: u32) -> Result<Vec<Event>> {
+        let job = Job::new(self.clone(), games)?;
+        reference::story(&job.matches, game, job.rounds)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Trace {
+    #[serde(flatten)]
+    header: Header,
+    pub board: String,
+    pub seed: u64,
+    pub game: u32,
+    pub events: Vec<Event>,
+}
+
+impl Trace {
+    pub const KIND: &str = "play-trace";
+
+    pub fn new(table: &Table, games: &Games, game: u32) -> Result<Self> {
+        let (header, board) = (Header::new(Self::KIND), table.board.name.clone());
+        Ok(Self { header, board, seed: games.seed, game, events: table.trace(games, game)? })
+    }
+}

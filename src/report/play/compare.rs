@@ -1,0 +1,39 @@
+//! Two results of whole games side by side.
+
+use crate::play::compare::{GamesComparison, Measure};
+use crate::report::{Cell, Report, Table};
+use crate::sampling::SURE;
+use crate::text::plural;
+
+impl Report for GamesComparison {
+    fn text(&self) -> String {
+        if self.same_job && self.identical {
+            return "identical: one job, and the same tally\n".into();
+        }
+        let row = |measure: &Measure| {
+            let (scale, unit) = if measure.unit == "share" { (100.0, "%") } else { (1.0, "") };
+            let [a, b] = [measure.a, measure.b]
+                .map(|value| Cell::maybe(value.map(|value| format!("{:.3}{unit}", scale * value))));
+            let change = Cell::maybe(measure.change.map(|change| format!("{:+.3}", scale * change)));
+            let error = Cell::maybe(measure.std_error.map(|error| format!("{:.3}", scale * error)));
+            [Cell::text(&measure.name), a, b, change, error, Cell::text(if measure.beyond_chance { "*" } else { "" })]
+        };
+        let table = Table::new(",A,B,change,± std error,", self.measures.iter().map(row)).text();
+        if self.same_job {
+            return format!("One job, but the tallies differ:\n\n{table}");
+        }
+        let marked = plural(self.measures.iter().filter(|measure| measure.beyond_chance).count() as u64, "figure");
+        let jobs = self.job_differences.join(", ");
+        format!("Different jobs: {jobs}\n\n{table}\n{marked} changed beyond chance (*: over {SURE} standard errors)\n")
+    }
+
+    fn csv(&self) -> Table {
+        let row = |measure: &Measure| {
+            let mut row = vec![Cell::text(&measure.name), Cell::text(&measure.unit)];
+            row.extend([measure.a, measure.b, measure.change, measure.std_error].map(Cell::maybe));
+            row.push(Cell::number(measure.beyond_chance));
+            row
+        };
+        Table::new("name,unit,a,b,change,std_error,beyond_chance", self.measures.iter().map(row))
+    }
+}

@@ -1,0 +1,66 @@
+//! Standings and sweeps as charts. A picture is passed on without its report, so it says all that qualifies its figures.
+
+use super::sweep::{first_players_wins, sweep_heading, unfinished};
+use super::{SETS_CAVEAT, heading, job, name, ranked_sets, verdict};
+use crate::play::standings::{Estimate, Standings};
+use crate::play::sweep::Sweep;
+use crate::report::chart::{Chart, Mark};
+use crate::sampling::INTERVAL_95;
+
+fn mark(name: String, estimate: Option<Estimate>, scale: f64) -> Option<Mark> {
+    estimate.map(|Estimate { value, std_error }| Mark {
+        name,
+        value: scale * value,
+        margin: scale * INTERVAL_95 * std_error,
+    })
+}
+
+fn begin(title: &str, job: &str, is_complete: bool) -> Chart {
+    let mut chart = Chart::new(title);
+    chart.note(&format!("{}{job}. Error bars and ± are 95% intervals.", if is_complete { "" } else { "INCOMPLETE: " }));
+    chart
+}
+
+pub fn standings(result: &Standings) -> String {
+    let mut chart = begin(&heading(result), &job(result), result.is_complete());
+    let share = |name: String, games: u64| mark(name, Estimate::share(games, result.games()), 100.0);
+    if result.games() > 0 {
+        chart.note(verdict(result).trim_end());
+    }
+    let players = result.players.iter().map(|player| {
+        let strategy = player.strategy.changes().join(",");
+        share(if strategy.is_empty() { name(player) } else { format!("{} ({strategy})", name(player)) }, player.wins)
+    });
+    let marks: Vec<Mark> = players.chain([share("nobody (unfinished)".into(), result.unfinished)]).flatten().collect();
+    chart.bars("Who wins, of all games", &marks, "%");
+    if result.run.position.is_none() {
+        let seats =
+            (1..).zip(result.seat_wins()).filter_map(|(seat, wins): (u32, u64)| share(format!("seat {seat}"), wins));
+        chart.bars("Which seat wins; seat 1 moves first", &Vec::from_iter(seats), "%");
+    }
+    let median = result.length_at(0.5).unwrap_or(0);
+    chart.histogram(&format!("The round in which a finished game ends; the median is {median}"), &result.lengths);
+    let sets = Vec::from_iter(
+        ranked_sets(result).into_iter().filter_map(|(set, won)| mark(set.group.clone(), Some(won), 100.0)),
+    );
+    chart.bars("How often the first player to complete a set goes on to win", &sets, "%");
+    if !sets.is_empty() {
+        chart.note(SETS_CAVEAT);
+    }
+    chart.finish()
+}
+
+pub fn sweep(sweep: &Sweep) -> String {
+    let first = &sweep.results[0].result;
+    let mut chart = begin(&sweep_heading(sweep), &job(first), sweep.complete);
+    let marks = |estimate: fn(&Standings) -> Option<Estimate>, scale: f64| -> Vec<Mark> {
+        let points = sweep.results.iter();
+        points
+            .filter_map(|point| mark(format!("{}={}", sweep.key, point.label()), estimate(&point.result), scale))
+            .collect()
+    };
+    chart.dots(&format!("Games that {} wins", name(&first.players[0])), &marks(first_players_wins, 100.0), "%");
+    chart.dots("Games that are unfinished", &marks(unfinished, 100.0), "%");
+    chart.dots("Mean length of a finished game, in rounds", &marks(Standings::mean_length, 1.0), "");
+    chart.finish()
+}

@@ -1,0 +1,189 @@
+//! Who wins whole games, for people and for spreadsheets.
+
+mod compare;
+pub mod drawing;
+mod sweep;
+mod trace;
+
+use super::{Cell, Report, Table, bar, check_text, effort_lines};
+use crate::play::standings::{Estimate, PlayerStanding, SetStanding, Standings, lead};
+use crate::play::table::title;
+use crate::sampling::{SURE, Shard};
+use crate::text::{plural, printable, shortened, with_commas};
+
+const SETS_CAVEAT: &str =
+    "This is an association, not a cause: a player who is already ahead is the likeliest to complete a set.";
+
+impl Report for Standings {
+    fn text(&self) -> String {
+        let mut sections = vec![heading(self) + "\n"];
+        if !self.is_complete() {
+            let asked = plural(Shard::share(self.run.shard, self.run.games).len() as u64, "game");
+            sections.push(format!("INCOMPLETE: stopped after {} of {asked}\n", with_commas(self.games())));
+        }
+        if self.games() > 0 {
+            sections.extend([verdict(self), players(self)]);
+            sections.extend((self.finished() > 0 && self.run.position.is_none()).then(|| seats(self)));
+            sections.push(lengths(self));
+            sections.extend(sets(self));
+        }
+        sections.push(provenance(self));
+        sections.join("\n")
+    }
+
+    fn on_terminal(&self) -> String {
+        let answer = if self.games() > 0 { format!("\n{}\n{}", verdict(self), players(self)) } else { String::new() };
+        self.text() + &answer
+    }
+
+    fn csv(&self) -> Table {
+        let row = |player: &PlayerStanding| {
+            let mut row = vec![Cell::text(&player.name), Cell::text(player.strategy.settings().join(","))];
+            row.extend([self.games(), self.unfinished, player.wins, player.survived].map(Cell::number));
+            row.extend([player.win_rate, player.std_error].map(Cell::maybe));
+            row
+        };
+        Table::new("name,strategy,games,unfinished,wins,survived,win_rate,std_error", self.players.iter().map(row))
+    }
+}
+
+fn heading(result: &Standings) -> String {
+    let mut details = vec![plural(result.players.len() as u64, "player")];
+    details.extend(result.run.position.as_ref().map(|_| "a game under way".into()));
+    details.extend((result.run.fixed_seats && result.run.position.is_none()).then(|| "fixed seats".into()));
+    details.extend(result.house_rules());
+    format!("{}: {}", shortened(&result.board.name, 60), details.join(", "))
+}
+
+fn name(player: &PlayerStanding) -> String {
+    shortened(&title(&player.name), 24)
+}
+
+/// A percentage and its standard error, to two digits of the error.
+fn percent(share: Option<Estimate>) -> String {
+    share.map_or_else(String::new, |Estimate { value, std_error }| {
+        let decimals =
+            if std_error > 0.0 { (1.0 - (100.0 * std_error).log10().floor()).clamp(1.0, 6.0) as usize } else { 1 };
+        format!("{:.decimals$}% ± {:.decimals$}", 100.0 * value, 100.0 * std_error)
+    })
+}
+
+fn verdict(result: &Standings) -> String {
+    let ([first, second], is_beyond_chance) = lead(result.players.iter().map(|player| player.wins));
+    let [first, second] = [&result.players[first], &result.players[second]];
+    let gap = 100.0 * (first.wins - second.wins) as f64 / result.games() as f64;
+    let (first, second) = (name(first), name(second));
+    match (result.finished(), is_beyond_chance) {
+        (0, _) => format!("Nobody wins: no game had ended after {}.\n", plural(result.run.rounds.into(), "round")),
+        (_, true) => {
+            format!("The most wins go to {first}. Its lead of {gap:.2} points over {second} is beyond chance.\n")
+        }
+        (_, false) => {
+            format!("There is no clear leader: the {gap:.2} points between {first} and {second} could be chance.\n")
+        }
+    }
+}
+
+fn players(result: &Standings) -> String {
+    let most = result.players.iter().map(|player| player.wins).max().unwrap_or(0).max(1);
+    let row = |player: &PlayerStanding| {
+        let [all, finished] =
+            [result.games(), result.finished()].map(|games| percent(Estimate::share(player.wins, games)));
+        [
+            Cell::text(shortened(&player.name, 24)),
+            Cell::number(all),
+            Cell::number(finished),
+            Cell::text(bar(player.wins as f64 / most as f64, 12)),
+            Cell::text(player.strategy.changes().join(",")),
+        ]
+    };
+    Table::new("player,of all games,of finished games,,strategy", result.players.iter().map(row)).text()
+}
+
+fn seats(result: &Standings) -> String {
+    let row = |(seat, wins): (u32, u64)| {
+        let [all, finished] = [result.games(), result.finished()].map(|games| percent(Estimate::share(wins, games)));
+        [
+            Cell::text(if seat == 1 { "1 (moves first)".into() } else { seat.to_string() }),
+            Cell::number(all),
+            Cell::number(finished),
+        ]
+    };
+    Table::new("seat,of all games,of finished games", (1..).zip(result.seat_wins()).map(row)).text()
+}
+
+fn lengths(result: &Standings) -> String {
+    const BANDS: usize = 8;
+    let (unfinished, rounds) = (percent(Estimate::share(result.unfinished, result.games())), result.run.rounds);
+    let never =
+        format!("Unfinished: {unfinished} of the games were still going after {}.\n", plural(rounds.into(), "round"));
+    let [Some(tenth), Some(median), Some(ninetieth), Some(most)] =
+        [0.1, 0.5, 0.9, 0.95].map(|share| result.length_at(share))
+    else {
+        return never;
+    };
+    // Round widths, and a last band that takes in the long tail.
+    let width =
+        [1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000].into_iter().find(|width| width * BANDS >= most).unwrap_or(2000);
+    let mut bands: Vec<(String, u64)> = Vec::new();
+    for (band, games) in result.lengths.chunks(width).enumerate().take(BANDS) {
+        let (first, last) = (band * width + 1, ((band + 1) * width).min(rounds as usize));
+        bands.push((if first == last { first.to_string() } else { format!("{first}–{last}") }, games.iter().sum()));
+    }
+    let later = result.lengths.get(BANDS * width..).filter(|later| !later.is_empty());
+    bands.extend(later.map(|games| (format!("over {}", BANDS * width), games.iter().sum())));
+    let highest = bands.iter().map(|&(_, games)| games).max().unwrap_or(1) as f64;
+    let row = |(rounds, games): (String, u64)| {
+        let share = format!("{:.1}%", 100.0 * games as f64 / result.finished() as f64);
+        [Cell::number(rounds), Cell::number(share), Cell::text(bar(games as f64 / highest, 30))]
+    };
+    let chart =
+        Table::new("rounds,of finished games,", bands.into_iter().skip_while(|&(_, games)| games == 0).map(row)).text();
+    let median = plural(median as u64, "round");
+    format!(
+        "{never}Length: the median finished game takes {median}; a tenth end by {tenth}, and nine tenths by {ninetieth}.\n\n{chart}"
+    )
+}
+
+/// Those that were ever completed, from the one whose first owner wins most often.
+fn ranked_sets(result: &Standings) -> Vec<(&SetStanding, Estimate)> {
+    let mut sets: Vec<_> =
+        result.sets.iter().filter_map(|set| Some((set, Estimate::share(set.won, set.completed)?))).collect();
+    sets.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
+    sets
+}
+
+fn sets(result: &Standings) -> Option<String> {
+    let row = |(set, won): (&SetStanding, Estimate)| {
+        let completed = format!("{:.1}% of games", 100.0 * set.completed as f64 / result.games() as f64);
+        [
+            Cell::text(shortened(&set.group, 24)),
+            Cell::number(completed),
+            Cell::number(percent(Some(won))),
+            Cell::text(bar(won.value, 20)),
+        ]
+    };
+    let sets = Some(ranked_sets(result)).filter(|sets| !sets.is_empty())?;
+    let table = Table::new("set,completed in,its first owner wins,", sets.into_iter().map(row)).text();
+    Some(format!("{table}A set counts if someone has it whole before any player is out.\n{SETS_CAVEAT}\n"))
+}
+
+fn job(result: &Standings) -> String {
+    let run = &result.run;
+    let part = run.shard.map(|shard| format!("shard {shard}, ")).unwrap_or_default();
+    let (games, rounds) = (plural(result.games(), "game"), plural(run.rounds.into(), "round"));
+    format!("{part}{games} of up to {rounds}, seed {}, stream {}", run.seed, run.stream)
+}
+
+/// What ran where, how fast, and what was checked.
+fn provenance(result: &Standings) -> String {
+    let mut lines: Vec<String> =
+        result.warnings.iter().map(|warning| format!("WARNING: {}", printable(warning))).collect();
+    lines.push(format!("Errors: ± is one standard error; a gap of over {SURE} of its own is called beyond chance"));
+    let asked = result.run.precision.map(|points| format!(" (asked for ±{points} points at 95%)"));
+    lines.push(format!("Job:    {}{}", job(result), asked.unwrap_or_default()));
+    lines.extend(effort_lines(&result.run.effort, result.games(), "games"));
+    let checked = if result.games() > 0 { check_text(result.check.mode) } else { "there was nothing to check" };
+    lines.push(format!("Check:  {checked}\n"));
+    lines.join("\n")
+}

@@ -1,0 +1,121 @@
+//! A sweep as a table and a chart.
+
+use super::{heading, job, name, percent};
+use crate::play::standings::{Estimate, Standings};
+use crate::play::sweep::{Point, Sweep};
+use crate::report::{Cell, Report, Table, check_text, duration};
+use crate::sampling::{INTERVAL_95, SURE};
+use crate::text::{printable, shortened};
+
+pub fn first_players_wins(result: &Standings) -> Option<Estimate> {
+    Estimate::share(result.players[0].wins, result.games())
+}
+
+pub fn unfinished(result: &Standings) -> Option<Estimate> {
+    Estimate::share(result.unfinished, result.games())
+}
+
+/// That of the first job, without the key that changes.
+pub fn sweep_heading(sweep: &Sweep) -> String {
+    let first = heading(&sweep.results[0].result).replace(&format!(", {}={}", sweep.key, sweep.results[0].label()), "");
+    let whose = if sweep.is_of_strategy() {
+        format!("{}'s ", name(&sweep.results[0].result.players[0]))
+    } else {
+        String::new()
+    };
+    format!("{first}; by {whose}{}", shortened(&sweep.key, 20))
+}
+
+impl Report for Sweep {
+    fn text(&self) -> String {
+        let first = &self.results[0].result;
+        let player = name(&first.players[0]);
+        let row = |point: &Point| {
+            let result = &point.result;
+            let shares = [
+                first_players_wins(result),
+                Estimate::share(result.players[0].wins, result.finished()),
+                unfinished(result),
+            ];
+            let mut row = vec![Cell::text(point.label())];
+            row.extend(shares.map(|share| Cell::number(percent(share))));
+            row.push(Cell::maybe(result.length_at(0.5)));
+            row
+        };
+        let header = [&self.key, &format!("{player} wins"), "of finished games", "unfinished", "median rounds"];
+        let mut sections = vec![sweep_heading(self) + "\n"];
+        sections.extend((!self.complete).then(|| "INCOMPLETE: stopped before the last value was done\n".into()));
+        sections.push(Table::with_header(header.map(String::from), self.results.iter().map(row)).text());
+        sections.extend(if self.is_of_strategy() {
+            self.chart(&format!("The share of games that {player} wins"), first_players_wins)
+        } else {
+            self.chart("The share of games that are unfinished", unfinished)
+        });
+
+        let mut engines: Vec<String> =
+            self.results.iter().map(|point| point.result.run.effort.engine.to_string()).collect();
+        engines.dedup();
+        let seconds = self.results.iter().map(|point| point.result.run.effort.seconds).sum();
+        let check = self.results.iter().map(|point| point.result.check.mode).min().unwrap_or_default();
+        sections.push(format!(
+            "Errors: ± is one standard error; a gap of over {SURE} of its own is called beyond chance\n\
+             Job:    {} for {}\nEngine: {}, {}\nCheck:  {}\n",
+            job(first),
+            if first.run.precision.is_some() { "the first value" } else { "each value" },
+            printable(&engines.join("; ")),
+            duration(seconds),
+            if first.games() > 0 { check_text(check) } else { "there was nothing to check" },
+        ));
+        sections.join("\n")
+    }
+
+    fn csv(&self) -> Table {
+        let row = |point: &Point| {
+            let (result, player) = (&point.result, &point.result.players[0]);
+            let mut row = vec![Cell::text(&self.key), Cell::text(point.label())];
+            row.extend([result.games(), result.unfinished, player.wins].map(Cell::number));
+            row.extend([player.win_rate, player.std_error].map(Cell::maybe));
+            row.push(Cell::maybe(result.length_at(0.5)));
+            row
+        };
+        Table::new("key,value,games,unfinished,wins,win_rate,std_error,median_rounds", self.results.iter().map(row))
+    }
+}
+
+impl Sweep {
+    /// A dot for each value with its 95% interval, and whether the highest stands out.
+    fn chart(&self, title: &str, share: fn(&Standings) -> Option<Estimate>) -> Option<String> {
+        const COLUMNS: usize = 50;
+        let mut points: Vec<(&Point, Estimate)> =
+            self.results.iter().filter_map(|point| Some((point, share(&point.result)?))).collect();
+        let reach = |share: &Estimate| {
+            [-INTERVAL_95, 0.0, INTERVAL_95].map(|errors| (share.value + errors * share.std_error).clamp(0.0, 1.0))
+        };
+        let ends = || points.iter().flat_map(|(_, share)| reach(share));
+        let (low, high) = (ends().reduce(f64::min)?, ends().reduce(f64::max)?);
+        let row = |(point, share): &(&Point, Estimate)| {
+            let [left, middle, right] =
+                reach(share).map(|value| ((value - low) / (high - low) * (COLUMNS - 1) as f64).round() as usize);
+            let glyph = |column: usize| match column {
+                _ if column == middle => '●',
+                _ if column == left => '├',
+                _ if column == right => '┤',
+                _ if (left..right).contains(&column) => '─',
+                _ => '·',
+            };
+            [Cell::text(point.label()), Cell::text((0..COLUMNS).map(glyph).collect::<String>())]
+        };
+        let scale = format!("{:<25}{:>25}", format!("{:.2}%", 100.0 * low), format!("{:.2}%", 100.0 * high));
+        let chart = Table::with_header([self.key.clone(), scale], points.iter().map(row)).text();
+
+        points.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
+        let verdict = if let [(highest, a), (next, b), ..] = points[..] {
+            let is_clear = a.value - b.value > SURE * a.std_error.hypot(b.std_error);
+            let (key, how) = (&self.key, if is_clear { "is beyond chance" } else { "could be chance" });
+            format!("It is highest with {key}={}, and the gap to {key}={} {how}.\n", highest.label(), next.label())
+        } else {
+            String::new()
+        };
+        Some(format!("{title}, with 95% intervals:\n{chart}{verdict}"))
+    }
+}

@@ -1,0 +1,27 @@
+//! One game, move by move.
+
+use crate::play::trace::{Event, Trace};
+use crate::report::{Cell, Report, Table};
+use crate::text::{printable, shortened};
+
+impl Report for Trace {
+    fn text(&self) -> String {
+        let board = shortened(&self.board, 60);
+        let mut text = format!("{board}: game {} of seed {}, as the reference plays it\n", self.game, self.seed);
+        text += "Each line begins with its player's cash afterwards.\n";
+        for events in self.events.chunk_by(|a, b| a.round == b.round) {
+            text += &if events[0].round == 0 { "\nSeats\n".into() } else { format!("\nRound {}\n", events[0].round) };
+            for Event { player, text: deed, cash, .. } in events {
+                text += &format!("{cash:>8}  {} {}\n", shortened(player, 32), printable(deed));
+            }
+        }
+        text
+    }
+
+    fn csv(&self) -> Table {
+        let row = |event: &Event| {
+            [Cell::number(event.round), Cell::text(&event.player), Cell::text(&event.text), Cell::number(event.cash)]
+        };
+        Table::new("round,player,text,cash", self.events.iter().map(row))
+    }
+}
