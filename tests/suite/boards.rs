@@ -81,6 +81,12 @@ fn unplayable_boards_are_refused_with_the_cause() {
         ("squares = ['A', 'B']\n[decks]\ndice = '2d4'", "below the heading [rules]"),
         ("[rules]\nsquares = ['A', 'B']", "above every [heading]"),
         ("squares = ['A', { name = 'B', goto = '0' }]", "without quotes"),
+        ("squares = ['A', { name = 'B', price = 1, pay = 1 }]", "only one key for money"),
+        ("squares = ['A', 'B']\ndecks.d = [{ keep = true }]", "needs another card"),
+        ("squares = ['A', 'B']\ndecks.d = [{ keep = true, copies = 2 }, {}]", "at most one card with `keep`"),
+        ("squares = ['A', 'B']\ndecks.d = [{ rent_times = 2 }]", "for a card that moves"),
+        ("squares = ['A', 'B']\nrules.jackpot = true", "below the heading [money]"),
+        ("squares = ['A', 'B']\nmoney.salry = 1", "did you mean `salary`?"),
         ("squares = [“A”, “B”]", "straight quotes"),
     ];
     let folder = Folder::new();

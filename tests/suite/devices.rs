@@ -87,6 +87,7 @@ fn a_device_destroyed_in_mid_run_is_exit_3_on_every_adapter() {
         run(&format!("monopoly --rolls 1e8 {flags}")).fails(3, "lost");
         run(&format!("yut 1 2 3 4 1 2 3 4 1 2 3 4 1 2 --count {flags}")).fails(3, "lost");
         run(&format!("monopoly --first 1 --walkers 1 {flags}")).fails(3, "lost");
+        run(&format!("play {flags}")).fails(3, "lost");
         run(&format!("verify {flags}")).exits(3).says("FAILED");
         run(&format!("bench {flags}")).exits(3).says("FAILED");
     }
@@ -99,7 +100,7 @@ fn bench_measures_every_workload_on_every_engine() {
     let record = json(QUICK);
     let (results, adapters) =
         (record["results"].as_array().unwrap(), json("devices")["adapters"].as_array().unwrap().len());
-    assert!(record["kind"] == "bench" && results.len() == 5 * (2 + adapters));
+    assert!(record["kind"] == "bench" && results.len() == 6 * (2 + adapters));
     for result in results {
         let [min, median, max] = ["min", "median", "max"].map(|field| result[field].as_f64().unwrap());
         assert!(
@@ -117,7 +118,7 @@ fn bench_measures_every_workload_on_every_engine() {
 
 #[test]
 fn bench_gives_no_figure_for_a_wrong_result() {
-    for workload in ["monopoly-2d6", "yut-best", "yut-count"] {
+    for workload in ["monopoly-2d6", "play", "yut-best", "yut-count"] {
         let record =
             run(&format!("{QUICK} --backend cpu --workload {workload} --inject-fault --format json")).exits(1).json();
         assert!(record["results"].as_array().unwrap().is_empty() && record["failures"][0].is_string());

@@ -9,6 +9,8 @@ mod judge;
 mod library;
 mod long_runs;
 mod odds;
+mod play;
+mod play_command;
 mod properties;
 mod records;
 mod released;

@@ -116,7 +116,12 @@ fn pointers(value: &Value, here: String, found: &mut Vec<String>) {
 fn a_mangled_result_file_gives_an_exit_status_and_no_panic() {
     let folder = with_fixtures();
     folder.run("monopoly --board board.toml --rolls 100003 --seed 7 --shard 2/2 --output 2.json").ok();
+    folder.shell("for i in 1 2; do dicewalk play --games 50 --shard $i/2 -o p$i.json; done").ok();
+    folder.run("play --games 50 --sweep bid=1,2 --output sweep.json").ok();
     let uses = [
+        ("p1.json", "merge mangled p2.json --svg chart.svg"),
+        ("p1.json", "compare mangled p2.json"),
+        ("sweep.json", "show mangled --svg chart.svg"),
         ("result.json", "compare result.json mangled"),
         ("shard.json", "merge mangled 2.json"),
         ("shard.json", "compare mangled shard.json"),

@@ -83,7 +83,8 @@ fn a_card_is_hardware() {
 #[test]
 fn auto_times_a_card_and_stays_on_the_cpu_if_that_is_faster() {
     let mut child = Folder::with_pretend_card().start("monopoly --rolls 1e11 --threads 1");
-    let note = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap).find(|line| line.starts_with("note"));
+    let note =
+        BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap).find(|line| line.starts_with("note"));
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(note.unwrap().starts_with("note: staying on the CPU: gpu #0 Pretend"));
 }

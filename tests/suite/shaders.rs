@@ -1,9 +1,10 @@
 //! Every shader translates for every API, including those that cannot be run here.
 
 use dicewalk::internal::{
-    Home, Shader, known_answers_shader, loop_limit_shader, monopoly_shader, scattered, yut_shader,
+    Home, Shader, known_answers_shader, loop_limit_shader, monopoly_shader, play_shader, scattered, with_money,
+    yut_shader,
 };
-use dicewalk::{Board, YutRules};
+use dicewalk::{Board, Table, YutRules};
 use naga::back::{glsl, hlsl, msl};
 
 use crate::support::ROOT;
@@ -41,6 +42,12 @@ fn every_shader() -> Vec<Shader> {
             shaders.push(monopoly_shader(&board, home));
         }
     }
+    shaders.push(play_shader(&Table::new(&Board::load("us").unwrap(), &[""; 4]).unwrap()));
+    let mut largest = with_money(1, 256, 64, &[64; 4], 1).unwrap();
+    for decks in ["fixed", "random"] {
+        largest.set_rule("decks", decks).unwrap();
+        shaders.push(play_shader(&Table::new(&largest, &[""; 8]).unwrap()));
+    }
     shaders.extend([false, true].map(|counting| yut_shader(YutRules::default(), counting)));
     shaders
 }
@@ -54,8 +61,10 @@ fn every_shader_translates_to_spirv_msl_hlsl_and_glsl() {
 #[test]
 fn the_list_for_tint_has_every_shader_file() {
     let shaders = every_shader();
-    let folder = std::fs::read_dir(format!("{ROOT}/shaders")).unwrap();
-    for path in folder.map(|entry| entry.unwrap().path()) {
+    let entries = ["shaders", "shaders/play"]
+        .into_iter()
+        .flat_map(|folder| std::fs::read_dir(format!("{ROOT}/{folder}")).unwrap());
+    for path in entries.map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("play")) {
         let source = std::fs::read_to_string(&path).unwrap();
         assert!(shaders.iter().any(|shader| shader.source.contains(&source)), "{path:?}");
     }
