@@ -21,6 +21,10 @@ struct Results {
 @group(0) @binding(1) var<storage, read> cases: array<Case>;
 @group(0) @binding(2) var<storage, read_write> results: Results;
 
+fn pips_of(die: u32, digit: u32) -> u32 {
+    return digit;
+}
+
 @compute @workgroup_size(1)
 fn answer(@builtin(workgroup_id) id: vec3<u32>) {
     if id.x == 0u {

@@ -1,12 +1,14 @@
 // Monopoly, one thread a walker. Twin of src/monopoly/gpu. Needs random.wgsl.
 //
-// The rules are all in a table that the host compiles (see table.rs). A walker's square, streak and tries in jail are
+// The rules are all in a table that the host compiles (see states.rs). A walker's square, streak and tries in jail are
 // one number, its state, and a roll is one look-up. A result of STATES or more means "draw a card": it is the start
 // of a row that has a result for each card, and is aligned so that `|` can add the card to it.
 
 override SQUARES: u32;
 override DICE: u32;
 override SIDES: u32;
+// Where the table lists the faces; 0 if they are the usual ones.
+override FACES_AT: u32;
 override ROLLS_PER_WORD: u32;
 // The ways that two rolls can fall if the table begins with them, else 0.
 override PAIR_OUTCOMES: u32;
@@ -209,6 +211,13 @@ fn play(landing: u32) {
     }
     walker.state = state;
     atomicAdd(&bins[select(state % LANDINGS, state, BINS == STATES)], 1u);
+}
+
+fn pips_of(die: u32, digit: u32) -> u32 {
+    if FACES_AT == 0u {
+        return digit;
+    }
+    return look_up(FACES_AT + die * SIDES + digit);
 }
 
 // Takes a roll off a word, as the distance from a state to its landing in the table.

@@ -1,4 +1,5 @@
 // The random stream, as docs/stream.md defines it. Twin of src/random.
+// The shader that includes it defines `pips_of(die, digit)`: the face that a digit shows on a die, less 1.
 
 const PURPOSE_DICE = 0u;
 const PURPOSE_CARDS = 1u;
@@ -105,10 +106,10 @@ fn add_die(roll: Roll, first: u32, face: u32) -> Roll {
 
 // Written without a loop, since `dice` is a constant wherever speed matters.
 fn take_roll(word: ptr<function, u32>, dice: u32, sides: u32) -> Roll {
-    let first = take_digit(word, sides);
+    let first = pips_of(0u, take_digit(word, sides));
     var roll = Roll(first, dice > 1u);
-    if dice > 1u { roll = add_die(roll, first, take_digit(word, sides)); }
-    if dice > 2u { roll = add_die(roll, first, take_digit(word, sides)); }
-    if dice > 3u { roll = add_die(roll, first, take_digit(word, sides)); }
+    if dice > 1u { roll = add_die(roll, first, pips_of(1u, take_digit(word, sides))); }
+    if dice > 2u { roll = add_die(roll, first, pips_of(2u, take_digit(word, sides))); }
+    if dice > 3u { roll = add_die(roll, first, pips_of(3u, take_digit(word, sides))); }
     return roll;
 }

@@ -24,6 +24,13 @@ fn pass_dice() {
     }
 }
 
+fn pips_of(die: u32, digit: u32) -> u32 {
+    if HAS_ODD_FACES {
+        return tables.words[die * SIDES + digit];
+    }
+    return digit;
+}
+
 fn roll() {
     if game.rolls % ROLLS_PER_WORD == 0u {
         var dice = game.dice;

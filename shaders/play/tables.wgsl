@@ -6,6 +6,8 @@ override DECKS: u32;
 override DECK_ORDER: u32;
 override DICE: u32;
 override SIDES: u32;
+// Unusual faces are listed at the start of `words`.
+override HAS_ODD_FACES: bool;
 override ROLLS_PER_WORD: u32;
 override WORD_OUTCOMES: u32;
 // Whether there are over 32 properties. If not, the second word of every mask is known to be 0.

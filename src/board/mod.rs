@@ -20,8 +20,11 @@ pub const MAX_CARDS: usize = 64;
 pub const MAX_FILE_MIB: u64 = 1;
 
 /// The names and files of the boards that are built in.
-pub const BUILT_IN: [(&str, &str); 2] =
-    [("euler", include_str!("../../boards/euler.toml")), ("us", include_str!("../../boards/us.toml"))];
+pub const BUILT_IN: [(&str, &str); 3] = [
+    ("euler", include_str!("../../boards/euler.toml")),
+    ("us", include_str!("../../boards/us.toml")),
+    ("uk", include_str!("../../boards/uk.toml")),
+];
 
 /// A ring of squares, with its decks of cards and its rules.
 #[derive(Clone, Debug)]
@@ -94,7 +97,7 @@ impl Board {
         parse::board(toml, "board")
     }
 
-    /// Loads a built-in board (`euler` or `us`), or else the file of that name.
+    /// Loads a built-in board (`euler`, `us` or `uk`), or else the file of that name.
     pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_path.as_ref();
         let name = path.to_string_lossy();
@@ -129,6 +132,10 @@ impl Board {
             self.set_rule(key, value)?;
         }
         Ok(self)
+    }
+
+    pub(crate) fn check_dice(&self) -> Result<()> {
+        self.rules.check_dice().map_err(Error::Input)
     }
 
     pub(crate) fn built_in_text(name: &str) -> Option<&'static str> {

@@ -52,7 +52,7 @@ pub fn board(toml: &str, origin: &str) -> Result<Board> {
 }
 
 fn read_board(toml: &str, origin: &str) -> Parsed<Board> {
-    let document = source::document(toml)?;
+    let document = source::document(toml).map_err(|fault| other_format(toml).unwrap_or(fault))?;
     refuse_misplaced_keys(&document)?;
     let top = Fields::new(&document, &BOARD_KEYS)?;
     let missing = |key: &str| {
@@ -85,8 +85,9 @@ fn read_board(toml: &str, origin: &str) -> Parsed<Board> {
         board.squares[index].effect = read_effect(fields, false)?;
     }
 
-    if let Some(jail) = board.jail.filter(|&jail| board.squares[jail].action.is_some()) {
-        return Err(fault(values[jail].span(), "the jail square cannot have an action", "this is the jail"));
+    if let Some(jail) = board.jail.filter(|&jail| !matches!(board.squares[jail].action, None | Some(Action::Jail))) {
+        let advice = "only `jail = true` is allowed here, which holds whoever lands";
+        return Err(fault(values[jail].span(), "the jail square cannot have an action that moves or draws", advice));
     }
     if let Some(circle) = endless_circle(&board) {
         let names = circle.iter().chain(&circle[..1]).map(|&square| &board.squares[square].name);
@@ -96,6 +97,22 @@ fn read_board(toml: &str, origin: &str) -> Parsed<Board> {
     let fit = check_for_games(&board, list, &fields).and_then(|()| check_moves(&document));
     board.unfit_for_games = fit.err().map(|fault| fault.render(toml, origin));
     Ok(board)
+}
+
+/// Results and spreadsheets are easily taken for boards.
+fn other_format(text: &str) -> Option<source::Fault> {
+    let first_line = text.lines().find(|line| !line.trim().is_empty())?;
+    let is_row = |line: &str| line.contains([',', ';', '\t']) && !line.contains(['=', '#', '{', '[']);
+    let format =
+        if serde_json::from_str::<serde_json::Value>(text).is_ok_and(|json| json.is_object() || json.is_array()) {
+            "JSON"
+        } else if is_row(first_line) && !text.contains("squares") {
+            "CSV"
+        } else {
+            return None;
+        };
+    let advice = "start from the text of the built-in board `euler`, and edit that";
+    Some(fault(0..0, format!("this is a {format} file, and a board is written in TOML"), advice))
 }
 
 /// Finds any `move` that is too long for a game, where each lap pays a salary.
@@ -147,7 +164,9 @@ fn refuse_misplaced_keys(document: &Value<'_>) -> Parsed<()> {
 
 /// `decks` is a key of the board too, and a deck may have any name, so the value decides. A `jail` may name a square.
 fn is_rule(key: &str, value: &DeValue<'_>) -> bool {
-    Rules::KEYS.contains(&key) && key != "jail" && !value.is_table() && !value.is_array()
+    let is_deck =
+        value.as_array().is_some_and(|list| key != "faces" || list.iter().all(|card| card.get_ref().is_table()));
+    Rules::KEYS.contains(&key) && key != "jail" && !value.is_table() && !is_deck
 }
 
 fn misplaced_rule(key: &toml::Spanned<toml::de::DeString<'_>>) -> source::Fault {
@@ -183,13 +202,27 @@ fn read_square(value: &Value<'_>, fields: &Fields<'_>) -> Parsed<Square> {
 
 fn read_rules<'a>(value: &'a Value<'a>) -> Parsed<Rules> {
     let mut rules = Rules::default();
-    for (key, value) in Fields::new(value, &Rules::KEYS)?.0 {
-        let setting = source::setting(value)?;
+    let fields = Fields::new(value, &Rules::KEYS)?;
+    for &(key, value) in &fields.0 {
+        let setting = if key == "faces" { faces_as_typed(value)? } else { source::setting(value)? };
         let advice =
             if key == "jail" { format!("if this is the jail square, {ABOVE_HEADINGS}") } else { String::new() };
         rules.set(key, &setting).map_err(|message| fault(value.span(), message, advice))?;
     }
+    rules.check_dice().map_err(|message| fault(fields.get("faces").unwrap_or(value).span(), message, ""))?;
     Ok(rules)
+}
+
+/// From a list of numbers, or a list of such lists, to `1,2,2,3/1,3,3,5`.
+fn faces_as_typed(value: &Value<'_>) -> Parsed<String> {
+    let numbers = |list: &Value<'_>| Ok(join(array(list)?.iter().map(integer).collect::<Parsed<Vec<i64>>>()?, ","));
+    match value.get_ref().as_array() {
+        None => source::setting(value),
+        Some(lists) if lists.first().is_some_and(|first| first.get_ref().is_array()) => {
+            Ok(lists.iter().map(numbers).collect::<Parsed<Vec<String>>>()?.join("/"))
+        }
+        Some(_) => numbers(value),
+    }
 }
 
 fn read_decks<'a>(board: &Board, value: &'a Value<'a>) -> Parsed<Vec<Deck>> {

@@ -3,12 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::money::{read_choice, read_flag};
-use crate::random::Dice;
+use crate::random::{Dice, Faces, MarkedDice};
 use crate::text::{setting_parts, shortened, suggestion};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     pub dice: Dice,
+    /// `None` for 1 to the number of sides.
+    #[serde(default)]
+    pub faces: Option<Faces>,
     /// The streak of doubles that jails a token; 0 for no limit.
     pub doubles: u8,
     pub jail: Jail,
@@ -21,8 +24,12 @@ pub struct Rules {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Jail {
+    /// A jailed token is free on its next roll.
     Pay,
+    /// It is held until a double or its last try, and moves by that roll.
     Stay,
+    /// The same, except that it does not move on failing its last try.
+    Wait,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,13 +40,14 @@ pub enum DeckOrder {
     Random = 2,
 }
 
-/// A held token leaves on this try, whatever it rolls.
+/// A held token is free after this many tries, whatever it rolls.
 pub const JAIL_TRIES: u8 = 3;
 
 impl Default for Rules {
     fn default() -> Self {
         Self {
             dice: Dice { count: 2, sides: 6 },
+            faces: None,
             doubles: 3,
             jail: Jail::Pay,
             jail_clears_doubles: true,
@@ -51,8 +59,8 @@ impl Default for Rules {
 }
 
 impl Rules {
-    pub const KEYS: [&str; 7] =
-        ["dice", "doubles", "jail", "jail_clears_doubles", "freeing_double_counts", "max_actions", "decks"];
+    pub const KEYS: [&str; 8] =
+        ["dice", "faces", "doubles", "jail", "jail_clears_doubles", "freeing_double_counts", "max_actions", "decks"];
 
     /// Sets one rule from text, the same way for a board file and for the command line.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
@@ -65,8 +73,10 @@ impl Rules {
         };
         match key.as_str() {
             "dice" => self.dice = value.parse().map_err(wrong)?,
+            "faces" if value == "none" => self.faces = None,
+            "faces" => self.faces = Some(value.parse().map_err(wrong)?),
             "doubles" => self.doubles = number(0)?,
-            "jail" => self.jail = [Jail::Pay, Jail::Stay][choice(&["pay", "stay"])?],
+            "jail" => self.jail = [Jail::Pay, Jail::Stay, Jail::Wait][choice(&["pay", "stay", "wait"])?],
             "jail_clears_doubles" => self.jail_clears_doubles = flag()?,
             "freeing_double_counts" => self.freeing_double_counts = flag()?,
             "max_actions" => self.max_actions = number(1)?,
@@ -79,14 +89,19 @@ impl Rules {
         Ok(())
     }
 
-    pub fn highest_total(&self) -> usize {
-        (self.dice.count * self.dice.sides) as usize
+    pub fn marked_dice(&self) -> MarkedDice {
+        MarkedDice { dice: self.dice, faces: self.faces }
+    }
+
+    /// The dice and their faces are set one at a time, so they are checked against each other only afterwards.
+    pub fn check_dice(&self) -> Result<(), String> {
+        self.faces.map_or(Ok(()), |faces| faces.check_fit(self.dice))
     }
 
     /// Every rule as `key=value`, in a form that [`Rules::set`] reads back.
-    pub fn settings(&self) -> [String; 7] {
+    pub fn settings(&self) -> [String; 8] {
         let values = serde_json::json!(self);
-        Self::KEYS.map(|key| format!("{key}={}", values[key]).replace('"', ""))
+        Self::KEYS.map(|key| setting(key, &values[key]))
     }
 
     /// The settings in which these rules differ from `other`.
@@ -98,4 +113,9 @@ impl Rules {
             .map(|(ours, _)| ours)
             .collect()
     }
+}
+
+/// A rule from a result's JSON, as `key=value`.
+pub fn setting(key: &str, value: &serde_json::Value) -> String {
+    if value.is_null() { format!("{key}=none") } else { format!("{key}={value}").replace('"', "") }
 }

@@ -26,7 +26,7 @@ pub enum Command {
     },
     /// Print a built-in board, as a file to start from
     Show {
-        /// euler or us
+        /// euler, us or uk
         name: String,
         /// Write it to this file instead of standard output
         #[arg(long, short, value_name = "FILE")]

@@ -38,14 +38,14 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
-    /// A built-in board (euler, us) or a TOML file
+    /// A built-in board (euler, us, uk) or a TOML file
     #[arg(long, default_value = "euler", value_name = "NAME|FILE")]
     board: PathBuf,
     /// The dice, such as 2d4 [default: the board's]
     #[arg(long)]
     dice: Option<String>,
-    /// Change a rule: doubles=0..8, jail=pay|stay, jail_clears_doubles=true|false, freeing_double_counts=true|false,
-    /// max_actions=1..8, decks=shuffled|fixed|random
+    /// Change a rule: doubles=0..8, jail=pay|stay|wait, jail_clears_doubles=true|false,
+    /// freeing_double_counts=true|false, max_actions=1..8, decks=shuffled|fixed|random, faces=1,1,2,3
     #[arg(long, value_name = "KEY=VALUE")]
     rule: Vec<String>,
     /// Counted rolls, over all walkers [default: 1e9]
@@ -154,8 +154,12 @@ fn solve(args: &Args, board: &Board, options: &Options) -> Result<Odds> {
 
 fn simulate(args: &Args, board: &Board, options: &Options) -> Result<Odds> {
     let job = Job::new(board.clone(), &args.sampling())?;
-    job.warnings.iter().for_each(|warning| args.console.warn(warning));
+    // On a terminal the report shows them, just under its answer.
+    let (early, is_shown) = (job.early_warnings(), args.output.is_text_on_terminal());
+    early.iter().filter(|_| !is_shown).for_each(|warning| args.console.warn(warning));
     let odds = Runs::open(&args.run, options, args.console)?.run(&job, |walker| args.repeat(&job, walker))?;
+    let late = odds.warnings().iter().filter(|warning| !is_shown && !early.contains(warning));
+    late.for_each(|warning| args.console.warn(warning));
     if !odds.is_complete() {
         args.console.warn("interrupted: the result is incomplete");
     }

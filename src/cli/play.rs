@@ -46,7 +46,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
-    /// A built-in board that has money (us), or a TOML file
+    /// A built-in board that has money (us, uk), or a TOML file
     #[arg(long, default_value = "us", value_name = "NAME|FILE")]
     board: PathBuf,
     /// How many play, from 2 to 8 [default: 4, or as many as --player describes if that is more]
@@ -62,7 +62,7 @@ pub struct Args {
     #[arg(long)]
     dice: Option<String>,
     /// Change a rule: start, salary, fine, go_bonus, houses or hotels, each a number; auctions or jackpot, each true or
-    /// false; or doubles, max_actions or decks
+    /// false; or faces, doubles, max_actions or decks
     #[arg(long, value_name = "KEY=VALUE")]
     rule: Vec<String>,
     /// How many games to play [default: 1e6]

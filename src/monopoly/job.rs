@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::confidence::margin;
-use super::exact::Chain;
+use super::doubts::{Doubts, MAX_BURN_IN};
+use super::exact;
 use super::odds::{Odds, Sample};
 use super::size::{MAX_ROLLS, Size};
 use super::tally::{GROUPS, Tally};
@@ -14,10 +14,9 @@ use crate::board::rules::DeckOrder;
 use crate::error::{Result, refuse};
 use crate::random::STREAM;
 use crate::sampling::INTERVAL_95;
-use crate::sampling::{self, Shard, Span};
+use crate::sampling::{self, Progress, Shard, Span};
 use crate::text::with_commas;
 
-const MAX_BURN_IN: u64 = 1 << 16;
 const DEFAULT_ROLLS: u64 = 10u64.pow(9);
 const DEFAULT_WALKERS: u64 = 1 << 21;
 /// Shorter walkers spend most of their time starting; longer ones finish too seldom.
@@ -51,14 +50,15 @@ pub struct Job {
     pub first: Option<u64>,
     pub precision: Option<f64>,
     pub shard: Option<Shard>,
-    /// Reasons to trust its odds less than their standard errors suggest.
-    pub warnings: Vec<String>,
+    doubts: Doubts,
 }
 
 impl Job {
     pub fn new(board: Board, sampling: &Sampling) -> Result<Self> {
         sampling.validate()?;
-        let settling = if sampling.first.is_some() { Some(0) } else { Chain::new(&board).settling_time(MAX_BURN_IN) };
+        board.check_dice()?;
+        let outlook = exact::outlook(&board, if sampling.first.is_some() { 0 } else { MAX_BURN_IN });
+        let settling = outlook.as_ref().and_then(|outlook| outlook.settling_time);
         let usual_burn_in = settling.unwrap_or(MAX_BURN_IN).max(deck_burn_in(&board));
         let shortest_walk = usual_burn_in.max(USUAL_WALK.start);
 
@@ -83,14 +83,13 @@ impl Job {
         let size =
             Size { seed: sampling.seed, walkers: walkers as u32, rolls, burn_in: sampling.burn_in.unwrap_or(burn_in) };
         let (first, precision) = (sampling.first, sampling.precision);
-        Ok(Self {
-            board,
-            size,
-            first,
-            precision,
-            shard: sampling.shard,
-            warnings: warnings(&size, settling.is_some(), burn_in),
-        })
+        let doubts = Doubts::new(&board, outlook, &size, first.is_none().then_some(burn_in));
+        Ok(Self { board, size, first, precision, shard: sampling.shard, doubts })
+    }
+
+    /// What is known before it runs. A job to a precision does not know its size yet.
+    pub fn early_warnings(&self) -> Vec<String> {
+        if self.precision.is_some() { Vec::new() } else { self.doubts.of_size(&self.size) }
     }
 }
 
@@ -128,13 +127,24 @@ impl sampling::Job for Job {
 
     fn lacks_precision(&self, tally: &Tally) -> bool {
         let widest = || (0..tally.squares()).filter_map(|square| tally.std_error(square)).fold(0.0, f64::max);
-        self.precision.is_some_and(|points| 100.0 * INTERVAL_95 * widest() > points)
+        let walkers = || (tally.rolls() / self.span(0..1).steps) as f64;
+        self.precision.is_some_and(|points| {
+            100.0 * INTERVAL_95 * widest() > points || walkers() < self.doubts.walkers_for(points)
+        })
     }
 
     fn unstarted(&self) -> Odds {
         let (size, precision, shard) = (self.size, self.precision, self.shard);
         let sample = Sample { stream: STREAM, size, precision, shard, walkers_done: 0, rolls_done: 0 };
-        Odds::unstarted(&self.board, sample, self.first, &self.warnings)
+        Odds::unstarted(&self.board, sample, self.first)
+    }
+
+    fn warnings(&self, progress: &Progress<Tally>) -> Vec<String> {
+        let mut warnings = self.doubts.of_size(&self.size.grown_to(progress.indexes));
+        if warnings.is_empty() && progress.shard.is_none() {
+            warnings.extend(self.doubts.of_counts(&progress.tally, progress.done));
+        }
+        warnings
     }
 }
 
@@ -173,31 +183,6 @@ impl Sampling {
         }
         Shard::validate(self.shard)
     }
-}
-
-fn warnings(size: &Size, settles: bool, usual_burn_in: u64) -> Vec<String> {
-    let mut warnings = Vec::new();
-    if !settles {
-        warnings.push(format!(
-            "this board does not forget where a token started within {} rolls, so sampled odds may be off by more \
-             than their errors; `Backend::Exact` gives the long-run average",
-            with_commas(MAX_BURN_IN)
-        ));
-    } else if size.burn_in < usual_burn_in {
-        warnings.push(format!(
-            "this board and its decks need a burn-in of {} to forget how they started, so with less the odds may be \
-             off by more than their errors",
-            with_commas(usual_burn_in)
-        ));
-    }
-    // With more, the multiple rounds to the usual 2.0.
-    if let walkers @ 2..=20 = size.active_walkers() as usize {
-        let errors = margin(INTERVAL_95, 1.0, walkers);
-        warnings.push(format!(
-            "the job has only {walkers} walkers, so its errors are rough: a 95% interval is ±{errors:.1} standard errors"
-        ));
-    }
-    warnings
 }
 
 /// A walker's place in a deck is forgotten more slowly than its square.

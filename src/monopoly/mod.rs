@@ -3,6 +3,8 @@
 pub mod compare;
 pub mod confidence;
 pub mod cpu;
+mod doubts;
+mod drift;
 pub mod exact;
 pub mod gpu;
 pub mod job;
@@ -12,6 +14,7 @@ pub mod odds;
 mod reference;
 pub mod rents;
 pub mod size;
+mod states;
 mod stored;
 pub mod tally;
 pub mod walkers;
@@ -28,6 +31,7 @@ use crate::error::Result;
 /// `engine` says only how the solution is checked.
 pub fn exact_odds(board: &Board, sampling: &Sampling, engine: &Engine) -> Result<Odds> {
     sampling.validate()?;
+    board.check_dice()?;
     let start = Instant::now();
     let solution = exact::solve(board, sampling.first, engine)?;
     Ok(Odds::solved(board, &solution, sampling.first, engine.check, start.elapsed().as_secs_f64()))

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::board::rules::{DeckOrder, JAIL_TRIES, Jail};
 use crate::board::{Action, Board};
-use crate::random::Dice;
+use crate::random::{Dice, MarkedDice};
 
 /// What becomes of a token that arrives on a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +41,7 @@ pub enum Step {
 pub struct Moves {
     pub squares: usize,
     pub dice: Dice,
+    pub marked_dice: MarkedDice,
     /// Indexed by a token's square plus its roll less the number of dice, so that nothing needs to wrap round.
     pub landings: Vec<Fate>,
     pub draws: Vec<Draw>,
@@ -51,6 +52,7 @@ pub struct Moves {
     pub streak_limit: Option<u8>,
     /// The tries that a token gets on being jailed: 0 if it pays.
     pub jail_tries: u8,
+    pub last_try_moves: bool,
     pub jail_clears_streak: bool,
     pub freeing_double_counts: bool,
 }
@@ -59,13 +61,15 @@ impl Moves {
     pub fn compile(board: &Board) -> Self {
         let (rules, squares) = (board.rules, board.squares.len());
         let mut compiler = Compiler { board, draws: Vec::new(), known: HashMap::new(), numbers: HashMap::new() };
-        let landings = (0..squares + rules.dice.spread() as usize)
+        let landings = (0..squares + (rules.marked_dice().highest_total() - rules.dice.count) as usize)
             .map(|index| compiler.arrive((index + rules.dice.count as usize) % squares, rules.max_actions))
             .collect();
-        let stays = board.jail.is_some() && rules.jail == Jail::Stay;
+        let stays = board.jail.is_some() && rules.jail != Jail::Pay;
         Self {
             squares,
             dice: rules.dice,
+            marked_dice: rules.marked_dice(),
+            last_try_moves: rules.jail != Jail::Wait,
             landings,
             draws: compiler.draws,
             deck_sizes: board.decks.iter().map(|deck| deck.cards.len()).collect(),
@@ -91,7 +95,7 @@ impl Moves {
 
     #[inline(always)]
     pub fn step(&self, mode: Mode, double: bool) -> Step {
-        if mode.tries > 1 && !double {
+        if mode.tries > u8::from(self.last_try_moves) && !double {
             return Step::ToJail(Mode { streak: 0, tries: mode.tries - 1 });
         }
         let counts = double & self.streak_limit.is_some() & (self.freeing_double_counts | (mode.tries == 0));

@@ -82,6 +82,9 @@ pub struct SquareOdds {
     /// The share of turns that end here; only if solved exactly.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub end_of_turn: Option<f64>,
+    /// The share of rolls that end in jail, and not just visiting it; only on the jail square, and only if solved exactly.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub jailed: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -138,6 +141,7 @@ impl Odds {
             probability: None,
             std_error: None,
             end_of_turn: None,
+            jailed: None,
         };
         Self {
             header: Header::new(<Self as sampling::Outcome>::KIND),
@@ -153,9 +157,8 @@ impl Odds {
     }
 
     /// A job on which no walker has finished.
-    pub(crate) fn unstarted(board: &Board, sample: Sample, first: Option<u64>, warnings: &[String]) -> Self {
+    pub(crate) fn unstarted(board: &Board, sample: Sample, first: Option<u64>) -> Self {
         let mut odds = Self::blank(board, Run { effort: Effort::default(), sample: Some(sample), first }, Check::Off);
-        odds.warnings = warnings.into();
         odds.set_tally(&Tally::new(board.squares.len()));
         odds
     }
@@ -171,7 +174,8 @@ impl Odds {
         odds.board.rules.decks = DeckOrder::Random;
         for square in &mut odds.squares {
             square.probability = Some(solution.per_roll[square.index]);
-            square.end_of_turn = Some(solution.end_of_turn[square.index]);
+            square.end_of_turn = solution.end_of_turn.as_ref().map(|shares| shares[square.index]);
+            square.jailed = (board.jail == Some(square.index)).then_some(solution.jailed);
         }
         odds.rank();
         odds

@@ -59,7 +59,7 @@ impl<'a> Token<'a> {
             }
             piles.push(pile);
         }
-        let dice = Roller::new(board.rules.dice, seed, walker);
+        let dice = Roller::new(board.rules.marked_dice(), seed, walker);
         Self { board, dice, cards, piles, square: 0, streak: 0, tries: 0 }
     }
 
@@ -67,9 +67,9 @@ impl<'a> Token<'a> {
         let rules = &self.board.rules;
         let roll = self.dice.roll();
 
-        // A held token leaves on a double or on its last try.
+        // A held token moves only on a double or, if it does not have to wait, on its last try.
         let was_held = self.tries > 0;
-        if self.tries > 1 && !roll.double {
+        if was_held && !roll.double && (self.tries > 1 || rules.jail == Jail::Wait) {
             self.tries -= 1;
             return;
         }
@@ -118,10 +118,10 @@ impl<'a> Token<'a> {
     fn go_to_jail(&mut self) {
         let rules = &self.board.rules;
         self.square = self.board.jail.expect("only boards with a jail can jail a token");
-        if rules.jail == Jail::Stay {
+        if rules.jail != Jail::Pay {
             self.tries = JAIL_TRIES;
         }
-        if rules.jail_clears_doubles || rules.jail == Jail::Stay {
+        if rules.jail_clears_doubles || rules.jail != Jail::Pay {
             self.streak = 0;
         }
     }

@@ -25,8 +25,7 @@ pub struct Rent {
 
 /// One entry for each property and each of its levels.
 pub fn rents(board: &Board, odds: &Odds) -> Vec<Rent> {
-    let dice = odds.board.rules.dice;
-    let average_roll = f64::from(dice.count * (dice.sides + 1)) / 2.0;
+    let average_roll = odds.board.rules.marked_dice().mean_total();
     let mut rents = Vec::new();
     for (index, square) in board.squares.iter().enumerate() {
         let Some(probability) = odds.squares[index].probability else { continue };

@@ -46,6 +46,7 @@ impl Outcome for Odds {
             self.squares.iter().enumerate().all(|(index, square)| square.index == index),
             "its squares are out of order",
         )?;
+        ensure(self.board.rules.check_dice().is_ok(), "its faces do not fit its dice")?;
         ensure(self.check.passed != Some(false), "it says that its check failed")?;
         let Some(Sample { size, shard, walkers_done, .. }) = self.run.sample else {
             return ensure(

@@ -108,6 +108,7 @@ pub struct Tables {
 
 pub struct Compiled {
     pub tables: Box<Tables>,
+    /// Any unusual faces, then the rents and the cards' orders.
     pub words: Vec<u32>,
     /// The square of each property.
     pub property_squares: Vec<usize>,
@@ -137,7 +138,7 @@ impl Compiled {
         let board = &table.board;
         let mut compiled = Self {
             tables: bytemuck::zeroed_box(),
-            words: Vec::new(),
+            words: board.rules.marked_dice().pips_table(),
             property_squares: (0..board.squares.len())
                 .filter(|&square| board.squares[square].price.is_some())
                 .collect(),

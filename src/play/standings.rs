@@ -6,7 +6,7 @@ use super::job::Job;
 use super::strategy::Strategy;
 use super::tally::Tally;
 use crate::board::money::Money;
-use crate::board::rules::Rules;
+use crate::board::rules::{self, Rules};
 use crate::document::Header;
 use crate::engine::{Check, Checked};
 use crate::error::Result;
@@ -14,7 +14,7 @@ use crate::random::STREAM;
 use crate::sampling::{self, Effort, Outcome, SURE, Shard};
 
 /// The keys of `[rules]` that whole games use. Strategies decide the rest.
-pub const RULES_OF_GAMES: [&str; 4] = ["dice", "doubles", "max_actions", "decks"];
+pub const RULES_OF_GAMES: [&str; 5] = ["dice", "faces", "doubles", "max_actions", "decks"];
 
 /// Who wins, and how long it takes. It serialises to the JSON that the command line prints.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -275,6 +275,6 @@ fn rules_of_games(rules: &Rules) -> serde_json::Map<String, serde_json::Value> {
 }
 
 fn settings_of(rules: &serde_json::Map<String, serde_json::Value>, money: &Money) -> Vec<String> {
-    let setting = |key: &str| format!("{key}={}", rules.get(key).unwrap_or_default()).replace('"', "");
+    let setting = |key: &str| rules::setting(key, rules.get(key).unwrap_or_default());
     RULES_OF_GAMES.map(setting).into_iter().chain(money.settings()).collect()
 }

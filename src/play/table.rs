@@ -74,6 +74,10 @@ impl Table {
         if let Some(fault) = &board.unfit_for_games {
             return Err(Error::Input(fault.clone()));
         }
+        board.check_dice()?;
+        if board.rules.marked_dice().always_doubles() {
+            refuse!("these dice always throw a double, so a turn might never end; give them another face");
+        }
         Ok(Self { board: board.clone(), sets: board.sets(), players: Vec::new(), is_under_way: false })
     }
 

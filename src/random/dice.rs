@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Generator, Purpose, Uniform, multiply_wide};
+use super::{Faces, Generator, Purpose, Uniform, multiply_wide};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(into = "String", try_from = "String")]
@@ -24,11 +24,6 @@ impl Dice {
         self.sides.pow(self.count)
     }
 
-    /// The greatest total less the least.
-    pub fn spread(self) -> u32 {
-        self.count * (self.sides - 1)
-    }
-
     /// Few enough that half of them fit 16-bit arithmetic, and that under one word in 256 is rejected unless it holds
     /// just one. With 16 outcomes, each hexadecimal digit is a roll.
     pub fn rolls_per_word(self) -> u32 {
@@ -44,28 +39,72 @@ impl Dice {
     pub fn per_word(self) -> Uniform {
         Uniform::new(self.outcomes().checked_pow(self.rolls_per_word()).unwrap_or(1))
     }
+}
 
-    /// The roll that the digits of `outcome` show, in base `sides`.
-    pub fn roll_numbered(self, outcome: u32) -> Roll {
-        self.roll_of(|die| outcome / self.sides.pow(die) % self.sides)
+/// Dice with their faces, if those are not the usual ones.
+#[derive(Clone, Copy, Debug)]
+pub struct MarkedDice {
+    pub dice: Dice,
+    pub faces: Option<Faces>,
+}
+
+impl From<Dice> for MarkedDice {
+    fn from(dice: Dice) -> Self {
+        Self { dice, faces: None }
+    }
+}
+
+impl MarkedDice {
+    #[inline(always)]
+    pub fn face(&self, die: u32, digit: u32) -> u32 {
+        self.faces.as_ref().map_or(digit + 1, |faces| faces.of_die(die)[digit as usize].into())
     }
 
-    /// Takes one roll off an accepted word. Read as a fraction in base `sides`, the word's digits are the faces.
+    pub fn faces_of(&self, die: u32) -> impl Iterator<Item = u32> {
+        (0..self.dice.sides).map(move |digit| self.face(die, digit))
+    }
+
+    /// Every face less 1, die by die, for a shader; nothing for the usual ones.
+    pub fn pips_table(&self) -> Vec<u32> {
+        let dice = if self.faces.is_some() { 0..self.dice.count } else { 0..0 };
+        dice.flat_map(|die| self.faces_of(die)).map(|face| face - 1).collect()
+    }
+
+    pub fn highest_total(&self) -> u32 {
+        (0..self.dice.count).filter_map(|die| self.faces_of(die).max()).sum()
+    }
+
+    pub fn mean_total(&self) -> f64 {
+        f64::from((0..self.dice.count).flat_map(|die| self.faces_of(die)).sum::<u32>()) / f64::from(self.dice.sides)
+    }
+
+    pub fn always_doubles(&self) -> bool {
+        self.dice.count > 1
+            && (0..self.dice.count).flat_map(|die| self.faces_of(die)).all(|face| face == self.face(0, 0))
+    }
+
+    /// The roll that the digits of `outcome` show, in base `sides` and from the most significant.
+    pub fn roll_numbered(&self, outcome: u32) -> Roll {
+        let Dice { count, sides } = self.dice;
+        self.roll_of(|die| outcome / sides.pow(count - 1 - die) % sides)
+    }
+
+    /// Takes one roll off an accepted word. Read as a fraction in base `sides`, the word's digits pick the faces.
     #[inline(always)]
-    pub fn take_roll(self, word: &mut u32) -> Roll {
+    pub fn take_roll(&self, word: &mut u32) -> Roll {
         self.roll_of(|_| {
-            let (face, rest) = multiply_wide(*word, self.sides);
+            let (digit, rest) = multiply_wide(*word, self.dice.sides);
             *word = rest;
-            face
+            digit
         })
     }
 
     #[inline(always)]
-    fn roll_of(self, mut face_from_zero: impl FnMut(u32) -> u32) -> Roll {
-        let first = face_from_zero(0);
-        let mut roll = Roll { total: self.count + first, double: self.count > 1 };
-        for die in 1..self.count {
-            let face = face_from_zero(die);
+    fn roll_of(&self, mut digit: impl FnMut(u32) -> u32) -> Roll {
+        let first = self.face(0, digit(0));
+        let mut roll = Roll { total: first, double: self.dice.count > 1 };
+        for die in 1..self.dice.count {
+            let face = self.face(die, digit(die));
             roll = Roll { total: roll.total + face, double: roll.double && face == first };
         }
         roll
@@ -108,7 +147,7 @@ impl TryFrom<String> for Dice {
 
 /// One walker's rolls, in order.
 pub struct Roller {
-    dice: Dice,
+    dice: MarkedDice,
     per_word: Uniform,
     rolls_per_word: u32,
     generator: Generator,
@@ -117,12 +156,13 @@ pub struct Roller {
 }
 
 impl Roller {
-    pub fn new(dice: Dice, seed: u64, walker: u32) -> Self {
+    pub fn new(dice: impl Into<MarkedDice>, seed: u64, walker: u32) -> Self {
+        let dice = dice.into();
         let generator = Generator::new(seed, walker, Purpose::Dice);
         Self {
             dice,
-            per_word: dice.per_word(),
-            rolls_per_word: dice.rolls_per_word(),
+            per_word: dice.dice.per_word(),
+            rolls_per_word: dice.dice.rolls_per_word(),
             generator,
             word: 0,
             rolls_in_word: 0,
@@ -152,7 +192,7 @@ mod tests {
     #[test]
     fn all_four_billion_words_share_out_exactly_among_four_rolls_of_2d6() {
         let dice = Dice { count: 2, sides: 6 };
-        let uniform = dice.per_word();
+        let (uniform, dice) = (dice.per_word(), MarkedDice::from(dice));
         assert_eq!(uniform.outcomes, 36u32.pow(4));
         for outcome in 0..uniform.outcomes {
             let (first, last) = (first_word(uniform, outcome) as u32, (first_word(uniform, outcome + 1) - 1) as u32);

@@ -1,9 +1,11 @@
 //! The random stream, as `docs/stream.md` defines it. Knows no game. Twin of `shaders/random.wgsl`.
 
 mod dice;
+mod faces;
 pub mod lanes;
 
-pub use dice::{Dice, Roll, Roller};
+pub use dice::{Dice, MarkedDice, Roll, Roller};
+pub use faces::Faces;
 
 /// The recipe's number. Any change to the counts for a given seed needs a new one.
 pub const STREAM: u32 = 1;

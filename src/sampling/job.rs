@@ -29,6 +29,11 @@ pub trait Job: Sync {
     fn lacks_precision(&self, tally: &<Self::Simulation as Simulation>::Tally) -> bool;
     /// The result before any work is done.
     fn unstarted(&self) -> Self::Outcome;
+
+    /// Reasons to trust the result less than its errors suggest.
+    fn warnings(&self, _: &Progress<<Self::Simulation as Simulation>::Tally>) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// A result, which holds all that is needed to go on from it or to add it to others.

@@ -151,6 +151,7 @@ impl<'a, J: Job> Ledger<'a, J> {
     fn outcome_of(&self, progress: &Progress<TallyOf<J>>) -> J::Outcome {
         let mut outcome = self.job.unstarted();
         outcome.set_progress(progress);
+        self.job.warnings(progress).iter().for_each(|warning| outcome.warn(warning));
         if progress.effort.complete && self.job.lacks_precision(&progress.tally) {
             outcome.warn("the limit on the size of a job came before the precision that was asked for");
         }

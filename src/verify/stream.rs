@@ -132,7 +132,7 @@ impl Case {
                 generators(self.purpose()).fill(Uniform::new(1), &mut words);
                 words.map(|words| words[LANE % 4][LANE / 4])
             }
-            Kind::Dice if let Some(lanes) = DiceLanes::new(self.dice()) => {
+            Kind::Dice if let Some(lanes) = DiceLanes::new(&self.dice().into()) => {
                 let (words, mut totals, dice) = (&mut words[..8 / lanes.rolls_per_word()], [0; 8], self.dice().count);
                 generators(Purpose::Dice).fill(lanes.per_word, words);
                 lanes.roll(words, |place, rolls| {

@@ -55,7 +55,7 @@ impl Codes {
         let (decks, draws) = deck_codes(moves).unzip();
         let draws = draws.unwrap_or_else(|| vec![first_draw; moves.draws.len()]);
         Some(Self {
-            dice: DiceLanes::new(moves.dice)?,
+            dice: DiceLanes::new(&moves.marked_dice)?,
             steps: Table::new(moves.modes().into_iter().flat_map(|mode| [step(mode, false), step(mode, true)]))?,
             landings: Table::new(moves.landings.iter().map(|&fate| code(moves, &draws, fate)))?,
             jailed: code(moves, &draws, Fate::Jailed),

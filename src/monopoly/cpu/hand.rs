@@ -41,12 +41,12 @@ impl Hand {
     }
 
     #[inline(always)]
-    fn draw(&mut self, deck: usize, size: usize, order: DeckOrder) -> usize {
+    pub fn draw(&mut self, deck: usize, size: usize, order: DeckOrder) -> usize {
         if order == DeckOrder::Random {
             return self.generator.below(size);
         }
         let top = self.tops[deck];
-        self.tops[deck] = if usize::from(top) + 1 == size { 0 } else { top + 1 };
+        self.tops[deck] = std::hint::select_unpredictable(usize::from(top) + 1 == size, 0, top + 1);
         self.decks[deck][usize::from(top)].into()
     }
 }

@@ -1,4 +1,4 @@
-//! The `cpu` engine: walkers in byte lanes where the board fits, else one at a time.
+//! The `cpu` engine: walkers in byte lanes where the board fits, else by a table of states.
 
 mod codes;
 mod counter;
@@ -6,11 +6,12 @@ mod decks;
 mod hand;
 mod lanes;
 mod pack;
-mod scalar;
+pub mod portable;
 mod table;
 
 use codes::Codes;
 pub use pack::PACK;
+use portable::{Portable, TROOP};
 
 use super::moves::Moves;
 use super::tally::Tally;
@@ -20,10 +21,11 @@ use crate::cpu::{Cpu, CpuPath, vectorize};
 use crate::error::Result;
 use crate::sampling::{CpuEngine, Span};
 
-const FEWEST_IN_LANES: u32 = 12;
+const FEWEST_IN_LANES: u32 = 48;
 
 pub struct CpuWalkers {
-    moves: Moves,
+    portable: Portable,
+    troop: u32,
     codes: Option<Codes>,
     path: CpuPath,
     seed: u64,
@@ -36,7 +38,10 @@ impl CpuWalkers {
         // Lanes cost the same full or empty, so a handful of walkers is quicker without. A path that was asked for by
         // name is used all the same: that is how one walker's mismatch is repeated.
         let is_worth_lanes = expected >= FEWEST_IN_LANES || cpu.named_path().is_some();
-        Self { codes: is_worth_lanes.then(|| Codes::new(&moves)).flatten(), moves, path: cpu.path(), seed }
+        let codes = (is_worth_lanes && cpu.path() != CpuPath::Portable).then(|| Codes::new(&moves)).flatten();
+        // A few long walkers are better spread over the threads than kept together.
+        let troop = (expected / cpu.threads() as u32).clamp(1, TROOP as u32);
+        Self { portable: Portable::new(moves), troop, codes, path: cpu.path(), seed }
     }
 }
 
@@ -46,17 +51,17 @@ impl CpuEngine<Tally> for CpuWalkers {
     }
 
     fn pack_size(&self) -> u32 {
-        if self.path() == CpuPath::Portable { 1 } else { PACK }
+        if self.path() == CpuPath::Portable { self.troop } else { PACK }
     }
 
     fn run(&self, span: &Span, control: &Control) -> Result<Tally> {
         let seed = self.seed;
-        let one_at_a_time = || scalar::walk(&self.moves, seed, span, control);
+        let by_table = || self.portable.walk(seed, span, control);
         match &self.codes {
             Some(codes) => {
-                vectorize!(self.path, simd => lanes::walk(simd, &self.moves, codes, seed, span, control), else one_at_a_time())
+                vectorize!(self.path, simd => lanes::walk(simd, &self.portable.moves, codes, seed, span, control), else by_table())
             }
-            None => one_at_a_time(),
+            None => by_table(),
         }
     }
 }

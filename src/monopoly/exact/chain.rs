@@ -11,6 +11,8 @@ pub struct Chain<'a> {
     streaks: usize,
     /// For each state, the states that can follow and their chances: apart, as there can be millions.
     transitions: Vec<(Vec<u16>, Vec<f64>)>,
+    /// For each state, the chance that the next roll ends in jail, and not just on its square.
+    jailing: Vec<f64>,
     /// Each total, whether it is a double, and its chance.
     rolls: Vec<(usize, bool, f64)>,
 }
@@ -29,12 +31,19 @@ enum AfterRoll {
 
 impl<'a> Chain<'a> {
     pub fn new(board: &'a Board) -> Self {
-        let mut chain =
-            Self { board, squares: board.squares.len(), streaks: 2, transitions: Vec::new(), rolls: rolls(board) };
+        let mut chain = Self {
+            board,
+            squares: board.squares.len(),
+            streaks: 2,
+            transitions: Vec::new(),
+            jailing: Vec::new(),
+            rolls: rolls(board),
+        };
         // Without a limit, all that matters of a streak is whether the turn goes on.
         chain.streaks = chain.streak_limit().unwrap_or(2);
         let endings = endings(board);
         chain.transitions = (0..chain.states()).map(|state| chain.transitions_from(state, &endings)).collect();
+        chain.jailing = (0..chain.states()).map(|state| chain.chance_of_jail(state, &endings)).collect();
         chain
     }
 
@@ -47,7 +56,7 @@ impl<'a> Chain<'a> {
     }
 
     fn holds_tokens(&self) -> bool {
-        self.board.jail.is_some() && self.board.rules.jail == Jail::Stay
+        self.board.jail.is_some() && self.board.rules.jail != Jail::Pay
     }
 
     fn streak_limit(&self) -> Option<usize> {
@@ -72,6 +81,8 @@ impl<'a> Chain<'a> {
         let streak = if double && (tries == 0 || self.board.rules.freeing_double_counts) { streak + 1 } else { 0 };
         if tries > 1 && !double {
             AfterRoll::InJail { state: state - 1 }
+        } else if tries == 1 && !double && self.board.rules.jail == Jail::Wait {
+            AfterRoll::InJail { state: square }
         } else if Some(streak) == self.streak_limit() {
             AfterRoll::InJail { state: self.jailed(0) }
         } else {
@@ -92,6 +103,19 @@ impl<'a> Chain<'a> {
         }
         let possible: Vec<(u16, f64)> = (0..).zip(next).filter(|&(_, chance)| chance > 0.0).collect();
         possible.into_iter().unzip()
+    }
+
+    fn chance_of_jail(&self, state: usize, endings: &[Vec<f64>]) -> f64 {
+        let chance = |&(total, double, chance): &(usize, bool, f64)| match self.after_roll(state, total, double) {
+            AfterRoll::Arrives { square, .. } => chance * endings[square][self.squares],
+            AfterRoll::InJail { .. } => chance,
+        };
+        self.rolls.iter().map(chance).sum()
+    }
+
+    /// The share of the rolls from `shares` that end in jail, and not just on its square.
+    pub fn jailed_by_a_roll(&self, shares: &[f64]) -> f64 {
+        shares.iter().zip(&self.jailing).map(|(share, chance)| share * chance).sum()
     }
 
     /// The states that can follow `state`, and their chances.
@@ -116,12 +140,14 @@ impl<'a> Chain<'a> {
         squares
     }
 
-    /// Keeps the states that end a turn, scaled up to the same total.
-    pub fn turn_ends(&self, shares: &[f64]) -> Vec<f64> {
+    /// Keeps the states that end a turn, scaled up to the same total; `None` if no turn ends.
+    pub fn turn_ends(&self, shares: &[f64]) -> Option<Vec<f64>> {
         let ends =
             shares.iter().enumerate().map(|(state, &share)| if self.describe(state).1 == 0 { share } else { 0.0 });
-        let scale = shares.iter().sum::<f64>() / ends.clone().sum::<f64>();
-        ends.map(|share| share * scale).collect()
+        let (all, ending) = (shares.iter().sum::<f64>(), ends.clone().sum::<f64>());
+        // A loop may be so unlikely that its shares are all 0.
+        (ending > 0.0 || all < f64::EPSILON)
+            .then(|| ends.map(|share| share / ending.max(f64::MIN_POSITIVE) * all).collect())
     }
 
     /// The states that a token can get to from square 0, in order.
@@ -162,19 +188,21 @@ impl<'a> Chain<'a> {
 }
 
 fn rolls(board: &Board) -> Vec<(usize, bool, f64)> {
-    let (dice, sides) = (board.rules.dice.count as usize, board.rules.dice.sides as usize);
-    let mut ways = vec![1.0];
-    for _ in 0..dice {
-        let mut with_another = vec![0.0; ways.len() + sides];
-        (1..=sides).for_each(|face| add_scaled(&mut with_another[face..], &ways, 1.0));
+    let (marked, dice) = (board.rules.marked_dice(), board.rules.dice.count);
+    let mut ways = vec![0.0; marked.highest_total() as usize + 1];
+    ways[0] = 1.0;
+    for die in 0..dice {
+        let mut with_another = vec![0.0; ways.len()];
+        marked.faces_of(die).for_each(|face| add_scaled(&mut with_another[face as usize..], &ways, 1.0));
         ways = with_another;
     }
     let all: f64 = ways.iter().sum();
-    let split = |(total, ways): (usize, f64)| {
-        let doubles = if dice > 1 && total % dice == 0 && ways > 0.0 { 1.0 } else { 0.0 };
-        [(total, false, (ways - doubles) / all), (total, true, doubles / all)]
+    let split = |(total, ways): (u32, f64)| {
+        let showing = |die: u32| marked.faces_of(die).filter(|face| face * dice == total).count() as f64;
+        let doubles = if dice > 1 { (0..dice).map(showing).product() } else { 0.0 };
+        [(total as usize, false, (ways - doubles) / all), (total as usize, true, doubles / all)]
     };
-    ways.into_iter().enumerate().flat_map(split).filter(|&(.., chance)| chance > 0.0).collect()
+    (0..).zip(ways).flat_map(split).filter(|&(.., chance)| chance > 0.0).collect()
 }
 
 /// What a square may do, each equally likely.

@@ -2,9 +2,11 @@
 //! no compiled table, and shares only the parsed board with the reference.
 
 mod chain;
+mod chance;
 mod reduce;
 
-pub use chain::Chain;
+use chain::Chain;
+use chance::Chance;
 
 use crate::board::Board;
 use crate::engine::{Check, Engine, EngineInfo};
@@ -16,26 +18,65 @@ use crate::text::with_commas;
 const FORGOTTEN: f64 = 1e-5;
 /// Two distributions this near differ only by rounding.
 const ROUNDING: f64 = 1e-11;
+/// Two that are some rolls apart and this near have come round in a cycle.
+const REPEATED: f64 = 1e-14;
 
 /// Shares by square.
 pub struct Solution {
     pub per_roll: Vec<f64>,
-    pub end_of_turn: Vec<f64>,
+    /// `None` if no turn ever ends.
+    pub end_of_turn: Option<Vec<f64>>,
+    /// The part of the jail square's share that is not just visiting.
+    pub jailed: f64,
 }
 
 /// The long-run average from square 0, or the average over the `first` rolls.
 pub fn solve(board: &Board, first: Option<u64>, engine: &Engine) -> Result<Solution> {
     let chain = Chain::new(board);
-    // Tokens that end up in different closed loops take turns at different rates, so each loop is weighed on its own.
-    let parts = match first {
-        Some(rolls) => vec![chain.average_of_first(rolls)?],
-        None => reduce::closed_loops(&chain),
+    let loops = reduce::closed_loops(&chain);
+    let long_run = sum(&loops);
+    // Where tokens are before each roll that counts, and after it. Tokens that end up in different closed loops take turns
+    // at different rates, so each loop is weighed on its own.
+    let (before, after) = match first {
+        Some(rolls) => {
+            chain.average_before(rolls, &long_run).map(|before| (before.clone(), vec![chain.step(&before)]))?
+        }
+        None => (long_run, loops),
     };
-    if engine.check != Check::Off {
-        check(&chain, &as_checked(engine, &sum(&parts), |shares| shares[0] += 1e-6), first.is_none())?;
+    let shares = sum(&after);
+    if engine.check != Check::Off || shares.iter().any(|share| !share.is_finite()) {
+        check(&chain, &as_checked(engine, &shares, |shares| shares[0] += 1e-6), first.is_none())?;
     }
-    let turn_ends: Vec<Vec<f64>> = parts.iter().map(|part| chain.turn_ends(part)).collect();
-    Ok(Solution { per_roll: chain.by_square(&sum(&parts)), end_of_turn: chain.by_square(&sum(&turn_ends)) })
+    let turn_ends: Option<Vec<Vec<f64>>> = after.iter().map(|part| chain.turn_ends(part)).collect();
+    Ok(Solution {
+        per_roll: chain.by_square(&shares),
+        end_of_turn: turn_ends.map(|parts| chain.by_square(&sum(&parts))),
+        jailed: chain.jailed_by_a_roll(&before),
+    })
+}
+
+/// What a sampled job needs to know of the long run.
+pub struct Outlook {
+    /// The rolls that it takes to forget square 0, rounded up to a multiple of 16; `None` if that is over the limit.
+    pub settling_time: Option<u64>,
+    /// The chance of ending up in each closed loop.
+    pub fates: Vec<f64>,
+    pub shares: Vec<f64>,
+}
+
+/// `None` if the solution fails its check.
+pub fn outlook(board: &Board, most_rolls: u64) -> Option<Outlook> {
+    let chain = Chain::new(board);
+    let loops = reduce::closed_loops(&chain);
+    let long_run = sum(&loops);
+    check(&chain, &long_run, true).ok()?;
+    let mut path = (0..=most_rolls).zip(chain.path()).take_while(|(_, (_, period))| period.is_none());
+    let settled = path.find(|(_, (shares, _))| distance(shares, &long_run) < FORGOTTEN);
+    Some(Outlook {
+        settling_time: settled.map(|(rolls, _)| rolls.next_multiple_of(16)),
+        fates: loops.iter().map(|shares| shares.iter().sum()).collect(),
+        shares: chain.by_square(&long_run),
+    })
 }
 
 /// Shares must add up to 1, and one more roll must leave those of the long run as they are.
@@ -58,44 +99,60 @@ pub fn unreachable_squares(board: &Board) -> Vec<usize> {
 }
 
 impl Chain<'_> {
-    /// The rolls that it takes to forget square 0, rounded up to a multiple of 16, if that is at most `limit`.
-    pub fn settling_time(&self, limit: u64) -> Option<u64> {
-        let long_run = sum(&reduce::closed_loops(self));
-        let mut distributions = (0..=limit).zip(self.distributions());
-        distributions
-            .find(|(_, shares)| distance(shares, &long_run) < FORGOTTEN)
-            .map(|(rolls, _)| rolls.next_multiple_of(16))
-    }
-
-    fn distributions(&self) -> impl Iterator<Item = Vec<f64>> {
+    /// The distribution after each number of rolls from 0, with its period if it is found to repeat an earlier one.
+    fn path(&self) -> impl Iterator<Item = (Vec<f64>, Option<u64>)> {
         let mut start = vec![0.0; self.states()];
         start[0] = 1.0;
-        std::iter::successors(Some(start), |shares| Some(self.step(shares)))
+        // Brent's method: each is compared with the last one whose number was a power of two.
+        let mut marked = (0, start.clone());
+        (0..).zip(std::iter::successors(Some(start), |shares| Some(self.step(shares)))).map(
+            move |(rolls, shares): (u64, _)| {
+                let period = (rolls > 0 && distance(&shares, &marked.1) < REPEATED).then(|| rolls - marked.0);
+                if rolls.is_power_of_two() {
+                    marked = (rolls, shares.clone());
+                }
+                (shares, period)
+            },
+        )
     }
 
-    fn average_of_first(&self, rolls: u64) -> Result<Vec<f64>> {
+    /// The average of the distributions before each of the first `rolls` rolls.
+    fn average_before(&self, rolls: u64, long_run: &[f64]) -> Result<Vec<f64>> {
         const MOST_STEPS: u64 = 1 << 20;
-        let long_run = sum(&reduce::closed_loops(self));
-        let mut average = vec![0.0; self.states()];
-        for (roll, shares) in (1..=rolls).zip(self.distributions().skip(1)) {
-            if distance(&shares, &long_run) < ROUNDING {
-                add_scaled(&mut average, &long_run, (rolls - roll + 1) as f64 / rolls as f64);
+        let (mut average, weight, mut left) = (vec![0.0; self.states()], 1.0 / rolls as f64, rolls);
+        // It has stalled if it moves too slowly to tell from a cycle.
+        let mut has_stalled = false;
+        for (steps, (shares, period)) in (0..).zip(self.path()) {
+            // Once the distribution has settled, or goes round in a cycle, whole cycles average out to the long run.
+            let cycle = if distance(&shares, long_run) < ROUNDING { Some(1) } else { period.filter(|_| !has_stalled) };
+            has_stalled |=
+                cycle.is_some_and(|cycle| distance(&self.average_over(&shares, cycle), long_run) >= ROUNDING);
+            if let Some(cycle) = cycle.filter(|_| !has_stalled) {
+                add_scaled(&mut average, long_run, (left - left % cycle) as f64 * weight);
+                left %= cycle;
+            }
+            if left == 0 {
                 break;
+            } else if left > MOST_STEPS - steps && (steps == MOST_STEPS || has_stalled) {
+                let most = with_commas(MOST_STEPS);
+                refuse!("this board settles too slowly for `exact` to follow more than its first {most} rolls");
             }
-            if roll > MOST_STEPS {
-                refuse!(
-                    "this board never settles, so `exact` can follow only its first {} rolls",
-                    with_commas(MOST_STEPS)
-                );
-            }
-            add_scaled(&mut average, &shares, 1.0 / rolls as f64);
+            add_scaled(&mut average, &shares, weight);
+            left -= 1;
         }
         Ok(average)
     }
+
+    fn average_over(&self, start: &[f64], rolls: u64) -> Vec<f64> {
+        let mut average = vec![0.0; start.len()];
+        let distributions = std::iter::successors(Some(start.to_vec()), |shares| Some(self.step(shares)));
+        distributions.take(rolls as usize).for_each(|shares| add_scaled(&mut average, &shares, 1.0 / rolls as f64));
+        average
+    }
 }
 
-fn add_scaled(sum: &mut [f64], values: &[f64], scale: f64) {
-    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
+fn add_scaled<C: Chance>(sum: &mut [C], values: &[C], scale: C) {
+    sum.iter_mut().zip(values).for_each(|(sum, &value)| *sum = *sum + scale * value);
 }
 
 fn sum(parts: &[Vec<f64>]) -> Vec<f64> {

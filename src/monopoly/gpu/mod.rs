@@ -1,16 +1,18 @@
 //! The `gpu` engine: waves of walkers, each played in short dispatches. Twin of `shaders/monopoly.wgsl`.
 
-mod table;
+mod specialise;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use table::Home;
-use table::{SMALL_TABLE_WORDS, Table};
+pub use specialise::Home;
+use specialise::SMALL_TABLE_WORDS;
 
 use super::moves::Moves;
+use super::states::States;
 use super::tally::{GROUPS, Tally};
 use crate::board::Board;
+use crate::board::rules::DeckOrder;
 use crate::control::Control;
 use crate::engine::EngineInfo;
 use crate::error::{Culprit, Difference, Result};
@@ -84,7 +86,8 @@ struct Device {
 
 /// The shader exactly as a run on `board` specialises it.
 pub fn shader(board: &Board, home: Home) -> Shader {
-    Table::new(&Moves::compile(board)).shader(home)
+    let moves = Moves::compile(board);
+    specialise::shader(&moves, &States::new(&moves), home)
 }
 
 impl GpuWalkers {
@@ -92,8 +95,9 @@ impl GpuWalkers {
     pub fn new(gpu: &Arc<Gpu>, board: &Board, seed: u64, home: Option<Home>, walkers: u32) -> Result<Self> {
         let home = home.unwrap_or(if gpu.info.software { Home::Uniform } else { Home::Workgroup });
         let moves = Moves::compile(board);
-        let table = Table::new(&moves);
-        let cards = table.cards_dealt() as u64;
+        let table = States::new(&moves);
+        let cards =
+            if moves.deck_order == DeckOrder::Random { 0 } else { moves.deck_sizes.iter().sum::<usize>() as u64 };
         let rows = (WAVE_WORDS / (WALKER_WORDS + cards) / u64::from(ROW_OF_WORKGROUPS)) as u32;
         let slots = rows.min(walkers.div_ceil(ROW_OF_WORKGROUPS)).max(1) * ROW_OF_WORKGROUPS;
         let mut small_table = table.words.clone();
@@ -106,7 +110,7 @@ impl GpuWalkers {
             Binding::State(u64::from(slots) * cards),
             Binding::Results(counts.len() as u64),
         ];
-        let kernel = Kernel::new(gpu, &table.shader(home), &bindings)?;
+        let kernel = Kernel::new(gpu, &specialise::shader(&moves, &table, home), &bindings)?;
         let device = Device {
             gpu: gpu.clone(),
             all_rolls: Pace::new(DISPATCH_SECONDS, 1 << 20),

@@ -1,7 +1,7 @@
 //! A game's rolls, thrown many at a time so that taking one is a load.
 
 use crate::board::rules::Rules;
-use crate::random::{Dice, Generator, Purpose, Roll, Uniform, multiply_wide};
+use crate::random::{Generator, MarkedDice, Purpose, Roll, Uniform, multiply_wide};
 
 /// A whole number of words for any dice.
 const THROWN: usize = 64;
@@ -12,7 +12,7 @@ const MOST_LISTED: u32 = 4096;
 type Packed = u16;
 
 pub struct RollTable {
-    dice: Dice,
+    dice: MarkedDice,
     per_word: Uniform,
     /// By outcome; empty for large dice.
     listed: Vec<Packed>,
@@ -20,12 +20,12 @@ pub struct RollTable {
 
 impl RollTable {
     pub fn new(rules: &Rules) -> Self {
-        let dice = rules.dice;
+        let (dice, marked) = (rules.dice, rules.marked_dice());
         let outcomes = if dice.outcomes() <= MOST_LISTED { 0..dice.outcomes() } else { 0..0 };
         Self {
-            dice,
+            dice: marked,
             per_word: dice.per_word(),
-            listed: outcomes.map(|outcome| pack(dice.roll_numbered(outcome))).collect(),
+            listed: outcomes.map(|outcome| pack(marked.roll_numbered(outcome))).collect(),
         }
     }
 
@@ -66,7 +66,7 @@ impl Rolls {
 
     #[inline(never)]
     fn throw(&mut self, table: &RollTable) {
-        for rolls in self.thrown.chunks_exact_mut(table.dice.rolls_per_word() as usize) {
+        for rolls in self.thrown.chunks_exact_mut(table.dice.dice.rolls_per_word() as usize) {
             let mut word = self.generator.accepted_word(table.per_word);
             rolls.iter_mut().for_each(|roll| *roll = table.take(&mut word));
         }

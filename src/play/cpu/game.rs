@@ -35,7 +35,9 @@ impl Landing {
             let bonus = if laps > 0 && square == 0 { money.go_bonus } else { 0 };
             Self { square: square as u8, salary: laps * money.salary + bonus }
         };
-        (0..squares + board.rules.highest_total().max(MAX_MOVE as usize)).map(landing).collect()
+        (0..squares + (board.rules.marked_dice().highest_total() as usize).max(MAX_MOVE as usize))
+            .map(landing)
+            .collect()
     }
 }
 

@@ -64,6 +64,7 @@ pub fn shader(table: &Table) -> Shader {
         ("DECK_ORDER", board.rules.decks as u32),
         ("DICE", dice.count),
         ("SIDES", dice.sides),
+        ("HAS_ODD_FACES", board.rules.faces.is_some().into()),
         ("ROLLS_PER_WORD", dice.rolls_per_word()),
         ("WORD_OUTCOMES", dice.per_word().outcomes),
         ("WIDE", layout.is_wide.into()),

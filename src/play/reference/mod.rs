@@ -125,7 +125,7 @@ impl<'a> Game<'a> {
         let mut game = Self {
             board,
             sets: &table.sets,
-            dice: Roller::new(board.rules.dice, *seed, index),
+            dice: Roller::new(board.rules.marked_dice(), *seed, index),
             cards,
             piles,
             seats: Vec::new(),

@@ -4,7 +4,7 @@ use fearless_simd::{i8x16, i8x32, mask8x32, prelude::*, u8x16, u8x32, u16x16};
 
 use super::Words;
 use super::limbs::{Limbs, multiply_high};
-use crate::random::{Dice, Uniform};
+use crate::random::{Dice, MarkedDice, Uniform};
 
 /// A roll in each lane.
 #[derive(Clone, Copy)]
@@ -25,20 +25,25 @@ pub struct DiceLanes {
     /// The pips of the first 16 outcomes, and -1 where their faces are alike.
     pips: [u8; 16],
     alike: [i8; 16],
+    /// Each die's faces less 1, if they are not the usual ones.
+    faces: Option<[[u8; 16]; 4]>,
 }
 
 impl DiceLanes {
-    /// `None` unless half a word's rolls fit 16-bit arithmetic.
-    pub fn new(dice: Dice) -> Option<Self> {
+    /// `None` unless half a word's rolls fit 16-bit arithmetic, and any unusual faces fit a shuffle.
+    pub fn new(marked: &MarkedDice) -> Option<Self> {
+        let dice = marked.dice;
         let rolls_per_half = dice.rolls_per_word() / 2;
-        let roll = |outcome: usize| dice.roll_numbered(outcome as u32);
-        (rolls_per_half > 0).then(|| Self {
+        let roll = |outcome: usize| marked.roll_numbered(outcome as u32);
+        let pips = |die: usize, digit: usize| marked.face(die as u32 % dice.count, digit as u32 % dice.sides) as u8 - 1;
+        (rolls_per_half > 0 && (marked.faces.is_none() || dice.sides <= 16)).then(|| Self {
             dice,
             per_word: dice.per_word(),
             rolls_per_half: rolls_per_half as usize,
             outcomes_per_half: dice.outcomes().pow(rolls_per_half) as u16,
             pips: std::array::from_fn(|outcome| (roll(outcome).total - dice.count) as u8),
             alike: std::array::from_fn(|outcome| -i8::from(roll(outcome).double || dice.count == 1)),
+            faces: marked.faces.map(|_| std::array::from_fn(|die| std::array::from_fn(|digit| pips(die, digit)))),
         })
     }
 
@@ -57,14 +62,16 @@ impl DiceLanes {
                     self.split_hexadecimal(words, |place, rolls| keep(8 * index + place, rolls));
                 }
             }
-            (2, 2) => {
+            (2, 2) if self.faces.is_none() => {
                 for (index, words) in words {
-                    self.split(words, 2, 2, |place, rolls| keep(4 * index + place, rolls));
+                    self.split(words, 2, 2, None, |place, rolls| keep(4 * index + place, rolls));
                 }
             }
             (dice, per_half) => {
                 for (index, words) in words {
-                    self.split(words, dice, per_half, |place, rolls| keep(2 * per_half * index + place, rolls));
+                    self.split(words, dice, per_half, self.faces.as_ref(), |place, rolls| {
+                        keep(2 * per_half * index + place, rolls)
+                    });
                 }
             }
         }
@@ -87,9 +94,16 @@ impl DiceLanes {
         }
     }
 
-    /// `Dice::take_roll` in 16-bit lanes.
+    /// `MarkedDice::take_roll` in 16-bit lanes.
     #[inline(always)]
-    fn split<S: Simd>(&self, words: Words<S>, dice: u32, rolls_per_half: usize, mut keep: impl FnMut(usize, Rolls<S>)) {
+    fn split<S: Simd>(
+        &self,
+        words: Words<S>,
+        dice: u32,
+        rolls_per_half: usize,
+        faces: Option<&[[u8; 16]; 4]>,
+        mut keep: impl FnMut(usize, Rolls<S>),
+    ) {
         let simd = words[0].simd;
         let (sides, outcomes) =
             (u16x16::splat(simd, self.dice.sides as u16), u16x16::splat(simd, self.outcomes_per_half));
@@ -97,10 +111,10 @@ impl DiceLanes {
         for half in 0..2 {
             let mut fractions = [even.take_digits(outcomes), odd.take_digits(outcomes)];
             for roll in 0..rolls_per_half {
-                let first = take_face(&mut fractions, sides);
+                let first = take_face(&mut fractions, sides, faces, 0);
                 let mut rolls = Rolls { pips: first, alike: first.simd_eq(first) };
-                for _ in 1..dice {
-                    let face = take_face(&mut fractions, sides);
+                for die in 1..dice as usize {
+                    let face = take_face(&mut fractions, sides, faces, die);
                     rolls = Rolls { pips: rolls.pips + face, alike: rolls.alike & face.simd_eq(first) };
                 }
                 keep(half * rolls_per_half + roll, rolls);
@@ -110,8 +124,16 @@ impl DiceLanes {
 }
 
 #[inline(always)]
-fn take_face<S: Simd>([even, odd]: &mut [u16x16<S>; 2], sides: u16x16<S>) -> u8x32<S> {
-    let faces = multiply_high(*even, sides) | (multiply_high(*odd, sides) << 8);
+fn take_face<S: Simd>(
+    [even, odd]: &mut [u16x16<S>; 2],
+    sides: u16x16<S>,
+    faces: Option<&[[u8; 16]; 4]>,
+    die: usize,
+) -> u8x32<S> {
+    let digits: u8x32<S> = (multiply_high(*even, sides) | (multiply_high(*odd, sides) << 8)).bitcast();
     (*even, *odd) = (*even * sides, *odd * sides);
-    faces.bitcast()
+    match faces {
+        Some(faces) => u8x32::block_splat(u8x16::load_array(sides.simd, faces[die])).swizzle_dyn_within_blocks(digits),
+        None => digits,
+    }
 }
