@@ -4,7 +4,7 @@ use super::runner::replay;
 use super::{Runner, Simulation, Span};
 use crate::control::Control;
 use crate::engine::Check;
-use crate::error::{Culprit, Result};
+use crate::error::{Culprit, Error, Result};
 
 /// The part of a batch that is replayed. It is always some of the first indexes.
 enum Sample {
@@ -92,22 +92,23 @@ impl<S: Simulation> Runner<S> {
         if found == expected {
             return Ok(());
         }
+        let mut ending = "but not when run again in halves; the device may be unstable";
         if span.count() > 1 {
             let (front, back) = span.split(span.count() / 2);
-            for half in [front, back] {
-                self.run_replayed(&half, &control.uncounted())?;
+            match [front, back].iter().try_for_each(|half| self.run_replayed(half, &control.uncounted()).map(drop)) {
+                Err(narrower @ Error::Mismatch(_)) => return Err(narrower),
+                // Neither a signal nor a lost device may hide a wrong count.
+                Err(_) => ending = "and the search among them was cut short",
+                Ok(()) => {}
             }
         }
         let (noun, first, last, steps) = (S::INDEX, span.indexes.start, span.indexes.end - 1, S::describe_steps(span));
         self.info().confirm(self.simulation.differences(span, found, expected), || match span.count() {
             1 => (format!("{noun} {first} differs from the reference over {steps}"), Culprit::Index(first)),
-            _ => {
-                let cause = "but not when run again in halves; the device may be unstable";
-                (
-                    format!("{noun}s {first} to {last} differed from the reference over {steps}, {cause}"),
-                    Culprit::WholeRun,
-                )
-            }
+            _ => (
+                format!("{noun}s {first} to {last} differed from the reference over {steps}, {ending}"),
+                Culprit::WholeRun,
+            ),
         })
     }
 }
