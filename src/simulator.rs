@@ -101,6 +101,7 @@ impl Simulator {
             answers.extend_from_slice(solved);
             control.advance(solved.len() as u64)
         })?;
+        control.set_progress(1, 1);
         Ok(answers)
     }
 

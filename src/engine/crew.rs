@@ -62,7 +62,8 @@ fn open_gpus(options: &Options, notes: &mut Vec<Note>) -> Result<Vec<Processor>>
     let (chosen, unused_cards) = gpu::find_adapters(&queries, options.require_hardware)?;
     notes.extend(unused_cards.into_iter().map(Note::Warning));
     for adapter in chosen.iter().filter(|adapter| adapter.info.software) {
-        notes.push(Note::Info(format!("{} is a software adapter: its speed is not a GPU's", adapter.info.name)));
+        let note = Note::Info(format!("{} is a software adapter: its speed is not a GPU's", adapter.info.name));
+        notes.extend((!notes.contains(&note)).then_some(note));
     }
     chosen.iter().map(|adapter| Gpu::open(adapter).map(Processor::Gpu)).collect()
 }

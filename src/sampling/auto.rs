@@ -40,7 +40,7 @@ pub fn work<J: Job>(ledger: &Ledger<'_, J>, cpu: &Engine, spare: &SpareGpu) -> R
             return Ok(());
         }
         runner.engine.inject(spare.fault());
-        worker.rest();
+        ledger.excuse(&cpu.info());
         Worker::new(ledger, runner).work()
     });
     match on_gpu {
@@ -103,14 +103,16 @@ fn try_gpu<S: Simulation>(gpu: &Engine, simulation: Arc<S>, left: &Span, control
     let left = left.opening(S::COSTS.least_sample.1);
     // Some drivers compile a shader only at its first dispatch.
     runner.run_unspoiled(&left.split(1).0.opening(1), control)?;
-    let mut indexes = 1 << 8;
+    let (mut indexes, mut last_seconds) = (1 << 8, 0.0);
     loop {
         let (piece, start) = (left.split(indexes).0, Instant::now());
         runner.run_unspoiled(&piece, control)?;
         let seconds = start.elapsed().as_secs_f64();
-        if seconds >= TRIAL_SECONDS || piece == left {
+        // Until the device is full, twice the work takes no longer, and a piece shows only the speed of one thread.
+        let is_full = last_seconds >= TRIAL_SECONDS / 2.0 && seconds >= 1.5 * last_seconds;
+        if is_full || piece == left {
             return Ok((runner, piece.work() as f64 / seconds));
         }
-        indexes = indexes.saturating_mul(2);
+        (indexes, last_seconds) = (indexes.saturating_mul(2), seconds);
     }
 }

@@ -76,10 +76,14 @@ impl<'a, J: Job> Ledger<'a, J> {
         Span { indexes: left.clone(), ..self.job.span(left) }
     }
 
-    /// Lists an engine in the result, even if it gets no work, and forgets its rate until it finishes a batch.
+    /// Keeps no share of the job for an engine until it next finishes a batch.
+    pub fn excuse(&self, engine: &EngineInfo) {
+        self.state().rates.retain(|(known, _)| known != engine);
+    }
+
+    /// Lists an engine in the result, even if it gets no work.
     pub fn enrol(&self, engine: EngineInfo, failure: Option<String>) {
         let mut state = self.state();
-        state.rates.retain(|(known, _)| *known != engine);
         if state.progress.done == 0 {
             state.progress.effort.engine = engine.clone();
         }

@@ -1,5 +1,6 @@
 //! Running a job from its start, or from its checkpoint, to its end.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::ledger::{Ledger, TallyOf};
@@ -68,8 +69,12 @@ fn work_together<J: Job>(ledger: &Ledger<'_, J>, engines: &[Engine]) -> Result<(
     let (simulation, standing) = (ledger.job.simulation(), AtomicUsize::new(engines.len()));
     let expected = Shard::share(ledger.job.shard(), ledger.job.indexes()).len() as u32;
     let work = |engine: &Engine| {
-        let ending =
-            Runner::new(engine, simulation.clone(), expected).and_then(|runner| Worker::new(ledger, runner).work());
+        let run = || Worker::new(ledger, Runner::new(engine, simulation.clone(), expected)?).work();
+        // The others would wait for ever for the batch that it held.
+        let ending = catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
+            ledger.control.abandon();
+            resume_unwind(panic)
+        });
         match ending {
             Err(Error::Device(failure)) if standing.fetch_sub(1, Ordering::Relaxed) > 1 => {
                 ledger.control.note(&Note::Warning(format!("{failure}; the other devices will finish its work")));
@@ -80,11 +85,15 @@ fn work_together<J: Job>(ledger: &Ledger<'_, J>, engines: &[Engine]) -> Result<(
         }
     };
     let endings: Vec<Result<()>> = std::thread::scope(|scope| {
-        let spawn = |engine| std::thread::Builder::new().spawn_scoped(scope, move || work(engine));
+        let spawn = |engine| {
+            std::thread::Builder::new()
+                .spawn_scoped(scope, move || work(engine))
+                .inspect_err(|_| ledger.control.abandon())
+        };
         let threads: Vec<_> = engines[1..].iter().map(spawn).collect();
         let own = work(&engines[0]);
         let others = threads.into_iter().map(|thread| match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
             Err(cause) => Err(Error::Device(format!("cannot start a thread for each GPU: {cause}"))),
         });
         [own].into_iter().chain(others).collect()

@@ -24,11 +24,6 @@ impl<'a, J: Job> Worker<'a, J> {
         Self { ledger, runner, pace: Pace::new(BATCH_SECONDS, J::Simulation::COSTS.least_batch), rate: 0.0 }
     }
 
-    /// Leaves the other engines no share of the job to keep for this one.
-    pub fn rest(&self) {
-        self.ledger.enrol(self.runner.info(), None);
-    }
-
     /// Works until the job is done.
     pub fn work(mut self) -> Result<()> {
         while self.run_batch(u64::MAX)? {}
@@ -53,6 +48,7 @@ impl<'a, J: Job> Worker<'a, J> {
             Err(failure) => {
                 // Only work that never came back may be tried again: a wrong count ends the run.
                 if let Error::Device(cause) = &failure {
+                    ledger.excuse(&engine);
                     ledger.enrol(engine, Some(cause.clone()));
                     ledger.give_back(batch);
                 }
