@@ -127,7 +127,7 @@ impl Board {
     pub(crate) fn with_rules<S: AsRef<str>>(mut self, settings: impl IntoIterator<Item = S>) -> Result<Self> {
         for setting in settings {
             let Some((key, value)) = setting.as_ref().split_once('=') else {
-                refuse!("a rule is written KEY=VALUE, such as jail=stay, not `{}`", setting.as_ref());
+                refuse!("a rule is written KEY=VALUE, such as doubles=2, not `{}`", setting.as_ref());
             };
             self.set_rule(key, value)?;
         }

@@ -62,9 +62,13 @@ pub fn run(args: &Args) -> Result<Status> {
 impl Args {
     pub fn read<O: Outcome>(&self, documents: [&Document; 2], is_complete: fn(&O) -> bool) -> Result<[O; 2]> {
         let outcomes = [read_outcome(documents[0])?, read_outcome(documents[1])?];
-        for (document, _) in documents.iter().zip(&outcomes).filter(|(_, outcome)| !is_complete(outcome)) {
+        self.warn_unless_complete(documents, outcomes.each_ref().map(is_complete));
+        Ok(outcomes)
+    }
+
+    pub fn warn_unless_complete(&self, documents: [&Document; 2], complete: [bool; 2]) {
+        for (document, _) in documents.iter().zip(complete).filter(|&(_, is_complete)| !is_complete) {
             self.console.warn(format!("{} is from a run that was interrupted", document.path.display()));
         }
-        Ok(outcomes)
     }
 }

@@ -12,17 +12,19 @@ use super::failure::flag;
 use super::output::{self, Destination, OutputArgs};
 use super::sampled::{self, RunArgs, Runs};
 use crate::board::rules::Rules;
+use crate::engine::{Backend, Options};
 use crate::error::{Error, refuse};
 use crate::play::MAX_PLAYERS;
 use crate::play::job::{Games, Job};
 use crate::play::standings::{RULES_OF_GAMES, Standings};
 use crate::play::strategy::Strategy;
-use crate::play::sweep::Sweep;
+use crate::play::sweep::{Sweep, swept_value};
 use crate::play::table::Table;
 use crate::play::trace::Trace;
 use crate::report::Report;
 use crate::report::play::drawing;
-use crate::text::{parse_count, plural, setting_parts};
+use crate::sampling::Job as _;
+use crate::text::{parse_count, plural, setting_parts, shortened};
 
 const USUAL_PLAYERS: usize = 4;
 
@@ -104,7 +106,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let destination = args.output.destination()?;
     let drawing_file = destination.beside(args.svg.as_deref())?;
     if let Some(game) = args.trace {
-        return args.output.emit(&trace(args, &table, game)?).map(|()| Status::Done);
+        return args.output.emit(&trace(args, &options, &table, game)?).map(|()| Status::Done);
     }
 
     let Some(sweep) = &args.sweep else {
@@ -114,6 +116,9 @@ pub fn run(args: &Args) -> Result<Status> {
         return Ok(args.ending(result.is_complete()));
     };
     let (key, jobs) = args.sweep_jobs(&table, sweep)?;
+    for checkpoint in (1..=jobs.len()).filter_map(|number| args.run.numbered_checkpoint(number)) {
+        output::keep_apart(&inputs, &[args.output.output.as_deref(), args.svg.as_deref(), Some(&checkpoint)])?;
+    }
     let (mut runs, mut results) = (Runs::open(&args.run, &options, args.console)?, Vec::<Standings>::new());
     for (number, job) in (1..).zip(&jobs) {
         if results.last().is_none_or(Standings::is_complete) {
@@ -138,14 +143,15 @@ pub fn write<R: Report>(
     drawn.and(destination.write(&output.render(report)?))
 }
 
-fn trace(args: &Args, table: &Table, game: u64) -> Result<Trace> {
+fn trace(args: &Args, options: &Options, table: &Table, game: u64) -> Result<Trace> {
     let for_many = [
         ("--sweep", args.sweep.is_some()),
         ("--precision", args.run.precision.is_some()),
         ("--shard", args.run.shard.is_some()),
         ("--checkpoint", args.run.checkpoint.is_some()),
         ("--svg", args.svg.is_some()),
-        ("--inject-fault", args.engine.options()?.fault.is_some()),
+        ("--require-hardware", options.require_hardware),
+        ("--inject-fault", options.fault.is_some()),
     ];
     if let Some((flag, _)) = for_many.iter().find(|(_, is_given)| *is_given) {
         refuse!("--trace tells one game, as the reference plays it, so it cannot go with {flag}");
@@ -153,6 +159,9 @@ fn trace(args: &Args, table: &Table, game: u64) -> Result<Trace> {
     let games = args.games.unwrap_or(u64::MAX).min(u32::MAX.into());
     if game >= games {
         refuse!("there is no game {game} in a job of {}; they are numbered from 0", plural(games, "game"));
+    }
+    if options.backend == Backend::Gpu {
+        args.console.note("a trace is told by the reference, so no GPU is used");
     }
     Ok(Trace::new(table, &args.games(), game as u32)?)
 }
@@ -200,12 +209,17 @@ impl Args {
             job.map_err(|error| Error::Input(format!("--sweep: {error}")))
         };
         Job::new(table.clone(), &self.games())?;
+        let values: Vec<&str> = values.split(',').map(str::trim).filter(|value| !value.is_empty()).collect();
         // `1,000,2,000` could be two values or four.
-        if values.split(',').any(|value| value.len() > 1 && value.starts_with('0') && parse_count(value).is_ok()) {
+        if values.iter().any(|value| value.len() > 1 && value.starts_with('0') && parse_count(value).is_ok()) {
             refuse!("in --sweep a comma ends a value, so write a thousand as 1000");
+        } else if let Some(repeat) = (1..values.len()).find(|&later| values[..later].contains(&values[later])) {
+            refuse!(
+                "--sweep has `{}` twice; a comma ends a value, so write 1500, not 1,500",
+                shortened(values[repeat], 40)
+            );
         }
-        let jobs =
-            values.split(',').filter(|value| !value.trim().is_empty()).map(job).collect::<Result<Vec<Job>, _>>()?;
+        let jobs = values.into_iter().map(job).collect::<Result<Vec<Job>, _>>()?;
         if jobs.is_empty() {
             refuse!("--sweep has no values; it is written KEY=A,B,..., such as reserve=0,100,200");
         }
@@ -227,11 +241,8 @@ impl Args {
         words.extend(self.players.iter().flat_map(|players| flag("--players", players)));
         words.extend(self.player.iter().flat_map(|player| flag("--player", player)));
         if let Some((key, _)) = self.sweep.as_ref().and_then(|sweep| sweep.split_once('=')) {
-            let (table, start) = (&job.matches.table, setting_parts(key, "").0 + "=");
-            let mut settings = table.players[0].strategy.settings().into_iter().chain(table.board.money.settings());
-            words.extend(
-                settings.find(|setting| setting.starts_with(&start)).into_iter().flat_map(|one| flag("--sweep", one)),
-            );
+            let key = setting_parts(key, "").0;
+            words.extend(flag("--sweep", format!("{key}={}", swept_value(&key, &job.unstarted()))));
         }
         words.extend([flag("--seed", self.seed), flag("--rounds", job.rounds)].concat());
         words.extend(self.fixed_seats.then(|| "--fixed-seats".into()));

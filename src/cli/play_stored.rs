@@ -61,6 +61,7 @@ pub fn compare(args: &compare::Args, documents: [&Document; 2]) -> Result<Status
 
 pub fn compare_sweeps(args: &compare::Args, documents: [&Document; 2]) -> Result<Status> {
     let (a, b) = (Sweep::read(documents[0])?, Sweep::read(documents[1])?);
+    args.warn_unless_complete(documents, [a.complete, b.complete]);
     if labels(&a) != labels(&b) {
         refuse!("two sweeps can be compared only if they have the same key and values");
     }

@@ -28,6 +28,13 @@ pub struct RunArgs {
     pub checkpoint: Option<PathBuf>,
 }
 
+impl RunArgs {
+    /// Each job of a series has a checkpoint of its own, with its number added to the file's name.
+    pub fn numbered_checkpoint(&self, number: usize) -> Option<PathBuf> {
+        Some(self.checkpoint.as_ref()?.with_added_extension(number.to_string()))
+    }
+}
+
 fn parse_points(text: &str) -> Result<f64, &'static str> {
     text.trim_end_matches('%').parse().map_err(|_| "expected percentage points with a decimal point, such as 0.01")
 }
@@ -63,10 +70,9 @@ impl Runs {
         Ok(Self { simulator: Simulator::open(options)?, options: options.clone(), control, console })
     }
 
-    /// Each job of a series has a checkpoint of its own, with its number added to the file's name.
-    pub fn number_checkpoint(&mut self, args: &RunArgs, number: u32) {
-        if let Some(path) = &args.checkpoint {
-            self.control = self.control.clone().with_checkpoint(path.with_added_extension(number.to_string()));
+    pub fn number_checkpoint(&mut self, args: &RunArgs, number: usize) {
+        if let Some(path) = args.numbered_checkpoint(number) {
+            self.control = self.control.clone().with_checkpoint(path);
         }
     }
 

@@ -39,9 +39,7 @@ impl Sweep {
 
     pub fn new(key: &str, results: Vec<Standings>, complete: bool) -> Self {
         let point = |result: Standings| {
-            let mut settings = result.players[0].strategy.settings().into_iter().chain(result.board.money.settings());
-            let text = settings.find_map(|setting| Some(setting.strip_prefix(key)?.strip_prefix('=')?.to_owned()));
-            let text = text.unwrap_or_default();
+            let text = swept_value(key, &result);
             let typed = serde_json::from_str(&text).ok().filter(|_| key != "avoid");
             Point { value: typed.unwrap_or(text.into()), result }
         };
@@ -65,6 +63,12 @@ impl Sweep {
     pub fn is_of_strategy(&self) -> bool {
         Strategy::KEYS.contains(&&*self.key)
     }
+}
+
+/// The value that `key` has in a result, spelt as it would be set.
+pub fn swept_value(key: &str, result: &Standings) -> String {
+    let mut settings = result.players[0].strategy.settings().into_iter().chain(result.board.money.settings());
+    settings.find_map(|setting| Some(setting.strip_prefix(key)?.strip_prefix('=')?.to_owned())).unwrap_or_default()
 }
 
 impl Table {

@@ -46,6 +46,9 @@ pub struct Position {
 impl Table {
     /// Seats 2 to 8 players for a new game. Each is described as `NAME:KEY=VALUE,KEY=VALUE`, of which any part may be left
     /// out: `""` has the default strategy, and `"bold:reserve=0,bid=150"` keeps no cash and bids high.
+    ///
+    /// The board's rules `jail`, `jail_clears_doubles` and `freeing_double_counts` are for landing odds alone. In whole
+    /// games each player's strategy says how it leaves jail.
     pub fn new(board: &Board, players: &[impl AsRef<str>]) -> Result<Self> {
         let mut table = Self::empty(board)?;
         if !(2..=MAX_PLAYERS).contains(&players.len()) {
@@ -82,7 +85,9 @@ impl Table {
     }
 
     pub(super) fn seat(&mut self, player: Player) -> Result<(), String> {
-        if self.players.iter().any(|other| other.name == player.name) {
+        if player.name.trim().is_empty() {
+            return Err("a player's name cannot be empty".into());
+        } else if self.players.iter().any(|other| other.name == player.name) {
             return Err(format!("two players are named `{}`", shortened(&player.name, 40)));
         }
         self.players.push(Player { title: title(&player.name), ..player });

@@ -163,7 +163,7 @@ fn sets(result: &Standings) -> Option<String> {
             Cell::text(bar(won.value, 20)),
         ]
     };
-    let sets = Some(ranked_sets(result)).filter(|sets| !sets.is_empty())?;
+    let sets = Some(ranked_sets(result)).filter(|sets| !sets.is_empty() && result.finished() > 0)?;
     let table = Table::new("set,completed in,its first owner wins,", sets.into_iter().map(row)).text();
     Some(format!("{table}A set counts if someone has it whole before any player is out.\n{SETS_CAVEAT}\n"))
 }

@@ -5,7 +5,7 @@ use crate::play::standings::{Estimate, Standings};
 use crate::play::sweep::{Point, Sweep};
 use crate::report::{Cell, Report, Table, check_text, duration};
 use crate::sampling::{INTERVAL_95, SURE};
-use crate::text::{printable, shortened};
+use crate::text::{plural, printable, shortened};
 
 pub fn first_players_wins(result: &Standings) -> Option<Estimate> {
     Estimate::share(result.players[0].wins, result.games())
@@ -44,7 +44,14 @@ impl Report for Sweep {
         };
         let header = [&self.key, &format!("{player} wins"), "of finished games", "unfinished", "median rounds"];
         let mut sections = vec![sweep_heading(self) + "\n"];
-        sections.extend((!self.complete).then(|| "INCOMPLETE: stopped before the last value was done\n".into()));
+        sections.extend(self.results.last().filter(|_| !self.complete).map(|last| {
+            format!(
+                "INCOMPLETE: stopped after {} of {}={}\n",
+                plural(last.result.games(), "game"),
+                self.key,
+                last.label()
+            )
+        }));
         sections.push(Table::with_header(header.map(String::from), self.results.iter().map(row)).text());
         sections.extend(if self.is_of_strategy() {
             self.chart(&format!("The share of games that {player} wins"), first_players_wins)
@@ -61,7 +68,7 @@ impl Report for Sweep {
             "Errors: ± is one standard error; a gap of over {SURE} of its own is called beyond chance\n\
              Job:    {} for {}\nEngine: {}, {}\nCheck:  {}\n",
             job(first),
-            if first.run.precision.is_some() { "the first value" } else { "each value" },
+            if first.run.precision.is_some() || !self.complete { "the first value" } else { "each value" },
             printable(&engines.join("; ")),
             duration(seconds),
             if first.games() > 0 { check_text(check) } else { "there was nothing to check" },
