@@ -1,22 +1,77 @@
-//! Writing a file whole or not at all.
+//! Writing a file whole or not at all, and keeping it to one writer.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use crate::text::digest;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
 
 /// Writes beside `path` and renames over it, so that a failure or a kill at any moment leaves the old file whole.
 pub fn replace(path: &Path, mut contents: impl Read) -> io::Result<()> {
     let path = resolve(path);
-    // Opened as an ordinary file would be: tempfile's own are private to their owner.
-    let create = |path: &Path| File::create_new(path);
-    let mut new = tempfile::Builder::new().prefix(".dicewalk").make_in(folder_of(&path), create)?;
+    let mut draft = Claim::beside(&path, "draft", File::lock)?;
     if let Ok(old) = fs::metadata(&path) {
-        new.as_file().set_permissions(old.permissions())?;
+        draft.file.set_permissions(old.permissions())?;
     }
-    io::copy(&mut contents, new.as_file_mut())?;
-    new.as_file().sync_all()?;
-    new.persist(path)?;
-    Ok(())
+    io::copy(&mut contents, &mut draft.file)?;
+    draft.file.sync_all()?;
+    fs::rename(&draft.path, path)
+}
+
+/// Holds `path` until the claim is dropped. Fails with `WouldBlock` if someone else holds it.
+pub fn lock(path: &Path) -> io::Result<Claim> {
+    Claim::beside(&resolve(path), "lock", |file| file.try_lock().map_err(TryLockError::into))
+}
+
+/// A hidden file that one process holds at a time. Its name is the same in every run, so the next run clears away one
+/// that a killed run left.
+pub struct Claim {
+    path: PathBuf,
+    file: File,
+}
+
+impl Claim {
+    fn beside(owner: &Path, purpose: &str, lock: fn(&File) -> io::Result<()>) -> io::Result<Self> {
+        let name = digest(&owner.file_name().unwrap_or_default().to_string_lossy());
+        let path = folder_of(owner).join(format!(".dicewalk-{name}.{purpose}"));
+        loop {
+            // What is already there is never written to, since it could be a link to anything.
+            let (opened, is_new) = match File::create_new(&path) {
+                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => (File::open(&path), false),
+                created => (Ok(created?), true),
+            };
+            let file = match opened {
+                Err(cause) if cause.kind() == ErrorKind::NotFound && !path.is_symlink() => continue,
+                opened => opened?,
+            };
+            match lock(&file) {
+                Err(cause) if cause.kind() == ErrorKind::WouldBlock => return Err(cause),
+                // Some network file systems have no locks, and can be written to all the same.
+                _ if !is_at(&file, &path) => {}
+                _ if is_new => return Ok(Self { path, file }),
+                _ => fs::remove_file(&path)?,
+            }
+        }
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        if is_at(&self.file, &self.path) {
+            _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// False once the file has been renamed or removed.
+fn is_at(file: &File, path: &Path) -> bool {
+    Handle::from_path(path)
+        .is_ok_and(|named| file.try_clone().and_then(Handle::from_file).map_or(true, |own| own == named))
 }
 
 /// `/dev/stdout` and its like may lead to an ordinary file, but one that the shell has open.
@@ -26,8 +81,11 @@ pub fn is_special(path: &Path) -> bool {
     is_descriptor || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
 }
 
-/// Follows links, so that the file they lead to is replaced and not they themselves.
+/// Follows links, even to a file that is not there yet, so that it is replaced and not they themselves.
 pub fn resolve(path: &Path) -> PathBuf {
+    let targets =
+        std::iter::successors(Some(path.to_owned()), |link| Some(folder_of(link).join(link.read_link().ok()?)));
+    let path = &targets.take(MAX_LINKS).last().unwrap_or_default();
     let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
 }

@@ -139,6 +139,14 @@ impl Destination {
 
     /// Where a drawing goes, if one is wanted as well.
     pub fn beside(&self, drawing: Option<&Path>) -> Result<Option<Self>> {
+        const OTHER_PICTURES: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tiff", "pdf"];
+        let extension = drawing.and_then(Path::extension).unwrap_or_default();
+        if let Some(kind) = OTHER_PICTURES.iter().find(|kind| extension.eq_ignore_ascii_case(kind)) {
+            refuse!(
+                "--svg writes SVG, not {}; name the file with .svg, and convert it afterwards",
+                kind.to_uppercase()
+            );
+        }
         match (self, drawing.map(Self::at).transpose()?) {
             (Self::Stdout, Some(Self::Stdout)) => {
                 refuse!("the drawing and the result cannot share standard output; send one to a file")
@@ -160,7 +168,11 @@ impl Destination {
         let mut draft = None;
         let sink: Box<dyn Write> = match self {
             Self::Stdout => Box::new(io::stdout()),
-            Self::Special(path) => Box::new(self.attempt(OpenOptions::new().append(true).open(path))?),
+            Self::Special(path) => {
+                // A pipe that nobody reads blocks for ever, and no signal would be looked at.
+                super::signals::exit_at_once_again();
+                Box::new(self.attempt(OpenOptions::new().append(true).open(path))?)
+            }
             // The draft has no name, so nothing is left behind however the program ends.
             Self::File(path) => {
                 let file = draft.insert(self.attempt(tempfile::tempfile_in(folder_of(&resolve(path))))?);

@@ -25,3 +25,7 @@ pub fn stop_on_signal(control: &Control) -> std::io::Result<()> {
     EXIT_AT_ONCE.store(false, Ordering::SeqCst);
     Ok(())
 }
+
+pub fn exit_at_once_again() {
+    EXIT_AT_ONCE.store(true, Ordering::SeqCst);
+}

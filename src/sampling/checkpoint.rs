@@ -24,8 +24,21 @@ struct Checkpoint<O> {
 
 pub fn save(path: &Path, result: impl Outcome) -> Result<()> {
     let checkpoint = Checkpoint { header: Header::new(CHECKPOINT), checksum: digest(&result.counts()), result };
-    file::replace(path, document::json(&checkpoint).as_bytes())
-        .map_err(|cause| Error::Write(format!("cannot write {}: {cause}", path.display())))
+    file::replace(path, document::json(&checkpoint).as_bytes()).map_err(|cause| cannot_write(path, &cause))
+}
+
+/// Keeps every other run away from the checkpoint at `path`, for as long as the claim is held.
+pub fn lock(path: &Path) -> Result<file::Claim> {
+    file::lock(path).map_err(|cause| match cause.kind() {
+        std::io::ErrorKind::WouldBlock => {
+            Error::Input(format!("another run is using the checkpoint {}; give each run its own", path.display()))
+        }
+        _ => cannot_write(path, &cause),
+    })
+}
+
+fn cannot_write(path: &Path, cause: &std::io::Error) -> Error {
+    Error::Write(format!("cannot write {}: {cause}", path.display()))
 }
 
 /// The result inside a checkpoint, as a document of its own kind.

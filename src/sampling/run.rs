@@ -19,6 +19,7 @@ pub fn run<J: Job>(job: &J, crew: &Crew, control: &Control) -> Result<J::Outcome
             "`Check::Full` replays everything, and the reference could not finish a job this large; use `Check::Sample`"
         );
     }
+    let _lock = control.checkpoint().map(checkpoint::lock).transpose()?;
     let progress = starting_point(job, first.check, control)?;
     let done = job.span(progress.left()).life().saturating_mul(progress.done.into());
     let ledger = Ledger::new(job, progress, first.check, control);
