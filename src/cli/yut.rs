@@ -21,8 +21,9 @@ use crate::text;
 use crate::yut::all::{Spread, solve_all};
 use crate::yut::batch::solve_batch;
 use crate::yut::check::WHOLE_TREE;
-use crate::yut::input::{RollReader, parse_rolls};
+use crate::yut::input::RollReader;
 use crate::yut::puzzle::{YutDetail, YutRules};
+use crate::yut::rolls::parse_rolls;
 use crate::yut::solver::Solver;
 
 const EXAMPLES: &str = "\
@@ -199,7 +200,8 @@ fn solve_file(args: &Args, engine: &Engine, path: &Path, destination: &Destinati
     let reader = match path.to_str() {
         Some("-") => RollReader::new(std::io::stdin(), "standard input"),
         _ => RollReader::new(text::open(path)?, &path.display().to_string()),
-    }?;
+    }?
+    .reporting_to(args.console.control());
     let mut solver = Solver::new(engine, args.rules(), args.detail())?;
     let (mut writer, mut stream) = (args.writer(), destination.stream()?);
     let bad_line =

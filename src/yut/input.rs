@@ -1,55 +1,15 @@
-//! Rolls as people type, paste and save them.
+//! Reading puzzles from a file or a pipe, a line at a time.
 
 use std::io::{BufRead, BufReader, Read};
 
-use super::puzzle::MAX_ROLLS;
+use super::rolls::parse_rolls;
+use super::sheet::Sheet;
+use crate::control::{Control, Note};
 use crate::error::{Error, Result, refuse};
-use crate::text::{LEGACY_ENCODING, decoded, shortened};
+use crate::text::{LEGACY_ENCODING, decoded};
 
 /// The longest line, and the longest input for one puzzle.
 const MAX_BYTES: usize = 1 << 20;
-
-/// Adds the rolls on one line to `rolls`.
-pub fn parse_rolls(line: &str, rolls: &mut Vec<u8>) -> Result<()> {
-    let parts = |c: char| c.is_whitespace() || matches!(c, '|' | '[' | ']' | '(' | ')' | '"' | '\'' | '\u{feff}');
-    let (mut started, mut after_gap) = (false, false);
-    for cell in without_comment(line).split([',', ';']) {
-        let before = rolls.len();
-        for word in cell.split(parts).filter(|word| !word.is_empty()) {
-            let Some(roll) = parse_roll(word) else {
-                refuse!("`{}` is not a roll: rolls are 1 to 5, parted by spaces or commas", shortened(word, 20));
-            };
-            if after_gap {
-                refuse!("there is an empty cell between rolls; fill it in or take it out");
-            } else if rolls.len() == MAX_ROLLS {
-                refuse!("a puzzle has at most {MAX_ROLLS} rolls");
-            }
-            rolls.push(roll);
-        }
-        // Spreadsheets pad a row with empty cells at either end, but one in the middle is a roll gone missing.
-        after_gap |= started && rolls.len() == before;
-        started |= rolls.len() > before;
-    }
-    Ok(())
-}
-
-/// Also as a spreadsheet writes it (`3.0`), and as an East Asian keyboard does.
-fn parse_roll(word: &str) -> Option<u8> {
-    let mut characters = word.chars();
-    let roll = match characters.next()? {
-        digit @ '1'..='5' => digit as u32 - '0' as u32,
-        digit @ '１'..='５' => digit as u32 - '０' as u32,
-        _ => return None,
-    };
-    matches!(characters.as_str(), "" | ".0" | ".00").then_some(roll as u8)
-}
-
-/// A spreadsheet's error values begin with `#` too, and must not hide the rest of their row.
-fn without_comment(line: &str) -> &str {
-    const ERROR_VALUES: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
-    let start = line.find('#').filter(|&start| !ERROR_VALUES.iter().any(|value| line[start..].starts_with(value)));
-    &line[..start.unwrap_or(line.len())]
-}
 
 /// Reads puzzles in flat memory, and names the line of whatever is wrong.
 pub struct RollReader {
@@ -58,7 +18,8 @@ pub struct RollReader {
     line: Vec<u8>,
     line_number: u64,
     after_carriage_return: bool,
-    past_header: bool,
+    sheet: Sheet,
+    control: Control,
 }
 
 impl RollReader {
@@ -70,8 +31,14 @@ impl RollReader {
             line: Vec::new(),
             line_number: 0,
             after_carriage_return: false,
-            past_header: false,
+            sheet: Sheet::default(),
+            control: Control::default(),
         })
+    }
+
+    /// Notes about how a batch was read go to `control`.
+    pub fn reporting_to(self, control: Control) -> Self {
+        Self { control, ..self }
     }
 
     /// The whole input as one puzzle, however it is spread over lines, and how many of them have several rolls.
@@ -83,7 +50,7 @@ impl RollReader {
                 refuse!("{} is larger than the limit of 1 MiB for one puzzle", self.name);
             }
             let before = rolls.len();
-            self.text().and_then(|text| parse_rolls(text, &mut rolls)).map_err(|error| self.locate(&error))?;
+            as_text(&self.line).and_then(|text| parse_rolls(text, &mut rolls)).map_err(|error| self.locate(&error))?;
             lists += usize::from(rolls.len() > before + 1);
         }
         Ok((rolls, lists))
@@ -95,17 +62,14 @@ impl RollReader {
             if !self.read_line()? {
                 return Ok(false);
             }
-            let (text, mut rolls) = (self.text()?, Vec::with_capacity(16));
-            match parse_rolls(text, &mut rolls) {
-                Ok(()) if rolls.is_empty() => return Ok(true),
-                Ok(()) => admit(&rolls).map(|()| puzzles.push(rolls))?,
-                // Excel's note of its separator stands above the header.
-                Err(_) if self.line_number == 1 && text.trim_start_matches('"').starts_with("sep=") => return Ok(true),
-                Err(_) if !self.past_header && !without_comment(text).contains(char::is_numeric) => {}
-                Err(error) if !self.past_header => refuse!("{error} (and a header must have no digits)"),
-                Err(error) => return Err(error),
+            let rolls = self.sheet.read(as_text(&self.line)?)?;
+            for note in self.sheet.notes.drain(..) {
+                self.control.note(&Note::Info(format!("{}, line {}: {note}", self.name, self.line_number)));
             }
-            self.past_header = true;
+            if !rolls.is_empty() {
+                admit(&rolls)?;
+                puzzles.push(rolls);
+            }
             Ok(true)
         };
         read().map_err(|error| self.locate(&error))
@@ -141,11 +105,11 @@ impl RollReader {
         }
     }
 
-    fn text(&self) -> Result<&str> {
-        str::from_utf8(&self.line).map_err(|_| Error::Input(format!("the text {LEGACY_ENCODING}")))
-    }
-
     fn locate(&self, error: &Error) -> Error {
         Error::Input(format!("{}, line {}: {error}", self.name, self.line_number))
     }
+}
+
+fn as_text(line: &[u8]) -> Result<&str> {
+    str::from_utf8(line).map_err(|_| Error::Input(format!("the text {LEGACY_ENCODING}")))
 }

@@ -13,5 +13,7 @@ pub mod moves;
 mod position;
 pub mod puzzle;
 pub mod reference;
+pub mod rolls;
+mod sheet;
 pub mod solver;
 pub mod trials;

@@ -41,6 +41,62 @@ fn a_batch_however_it_was_saved() {
 }
 
 #[test]
+fn titles_headers_and_columns_that_are_not_rolls() {
+    // Each is the puzzles `5 2 1` and `1 2 1`.
+    let plain = Folder::new().feed("yut --batch -", "5 2 1\n1 2 1\n").ok().out;
+    let ordinary = [
+        "r1,r2,r3\n5,2,1\n1,2,1",
+        "0,1,2\n5,2,1\n1,2,1",
+        "roll 1;roll 2;roll 3\n5;2;1\n1;2;1",
+        "Week 3 puzzles,,\n\n1st,2nd,3rd\n5,2,1\n1,2,1",
+        "My puzzles,,\n5,2,1\n1,2,1",
+        ",a,b,c\n,5,2,1\n,1,2,1",
+        "n1,n2,n3\n5,2,1\n1,2,1",
+        "########\n### Part 1\n#TODO\n\t5 2 1 ### hard\n1,\t2,\t1 #2",
+    ];
+    for batch in ordinary {
+        let ran = Folder::new().feed("yut --batch -", batch).ok();
+        assert_eq!((&ran.out, &*ran.err), (&plain, ""), "{batch}");
+    }
+    let with_more_columns = [
+        "ID,a,b,c\n1,5,2,1\n20,1,2,1",
+        ",0,1,2\n0,5,2,1\n1,1,2,1",
+        "\"\",\"a\",\"b\",\"c\"\n\"1\",5,2,1\n\"2\",1,2,1",
+        "\"V1\" \"V2\" \"V3\"\n\"1\" 5 2 1\n\"2\" 1 2 1",
+        "Unnamed: 0\ta\tb\tc\n0\t5\t2\t1\n1\t1\t2\t1",
+        "#,a,b,c\n1,5,2,1\n2,1,2,1",
+        "번호,r1,r2,r3\n1,5,2,1\n2,1,2,1",
+        "id a b c\n1 5 2 1\n2  1 2 1",
+        ",rolls\n0,\"[5, 2, 1]\"\n1,\"[1, 2, 1]\"",
+        "puzzle,best\n5 2 1,45\n1 2 1,4",
+    ];
+    for batch in with_more_columns {
+        let ran = Folder::new().feed("yut --batch -", batch).ok().says("line 2").says("left out");
+        assert_eq!((&ran.out, ran.err.lines().count()), (&plain, 1), "{batch}");
+    }
+    let short = Folder::new().feed("yut --batch -", "a,b,c\n5,2,1\n5,2,\n5").ok().says("line 3: the row has 2 rolls");
+    assert_eq!((&*short.out, short.err.lines().count()), ("45\n26\n10\n", 1));
+}
+
+#[test]
+fn a_missing_roll_is_never_passed_over() {
+    for row in [",1,2", "1\t\t3", "\t1\t2", "1;;2"] {
+        Folder::new().feed("yut --batch -", format!("a,b,c\n{row}")).fails(2, "line 2: there is an empty cell");
+    }
+    for value in ["#SPILL!", "#NV", "###", "#WERT!", "#N/A", "#¡REF!", "#Н/Д", "#GETTING_DATA", "NA", "nan"] {
+        for row in ["1,2,@,4", "1;2;@", "@\t2", "@,@,@"] {
+            let batch = row.replace('@', value) + "\n1,2,3";
+            Folder::new().feed("yut --batch -", batch).fails(2, &format!("line 1: `{value}` is not a roll"));
+        }
+    }
+    for slip in ["1 2 x 4", "x,2,3", "l 2 3 4", "0 1 2", "6,7,8", "1 2 ### 4"] {
+        Folder::new().feed("yut --batch -", format!("{slip}\n1 2")).fails(2, "line 1");
+    }
+    Folder::new().feed("yut --batch -", "id,a,b\n1,,").fails(2, "no rolls");
+    Folder::new().feed("yut --batch -", "words\n".repeat(9)).fails(2, "line 6");
+}
+
+#[test]
 fn a_bad_line_is_named_after_the_answers_before_it() {
     for backend in ["cpu", "gpu", "reference"] {
         let ran = Folder::new().feed(&format!("yut --batch - --backend {backend}"), "1 2\r\n\r\n5\r\n1 6\r\n1\r\n");

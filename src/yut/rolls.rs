@@ -1,0 +1,67 @@
+//! Rolls as people type and paste them.
+
+use super::puzzle::MAX_ROLLS;
+use crate::error::{Result, refuse};
+use crate::text::shortened;
+
+/// Adds the rolls on one line to `rolls`.
+pub fn parse_rolls(line: &str, rolls: &mut Vec<u8>) -> Result<()> {
+    let (mut started, mut after_gap) = (false, false);
+    for cell in without_comment(line).split([',', ';']) {
+        let before = rolls.len();
+        for word in words(cell) {
+            let Some(roll) = parse_roll(word) else {
+                refuse!(
+                    "`{}` is not a roll: rolls are 1 to 5, with spaces or commas between them",
+                    shortened(word, 20)
+                );
+            };
+            if after_gap {
+                refuse!("there is an empty cell between rolls; fill it in or take it out");
+            } else if rolls.len() == MAX_ROLLS {
+                refuse!("a puzzle has at most {MAX_ROLLS} rolls");
+            }
+            rolls.push(roll);
+        }
+        // What is pasted may have empty cells at either end, but one in the middle is a roll gone missing.
+        after_gap |= started && rolls.len() == before;
+        started |= rolls.len() > before;
+    }
+    Ok(())
+}
+
+pub fn words(cell: &str) -> impl Iterator<Item = &str> {
+    let is_between = |c: char| c.is_whitespace() || matches!(c, '|' | '[' | ']' | '(' | ')' | '"' | '\'' | '\u{feff}');
+    cell.split(is_between).filter(|word| !word.is_empty())
+}
+
+/// Also as a spreadsheet writes it (`3.0`), and as an East Asian keyboard does.
+pub fn parse_roll(word: &str) -> Option<u8> {
+    let mut characters = word.chars();
+    let roll = match characters.next()? {
+        digit @ '1'..='5' => digit as u32 - '0' as u32,
+        digit @ '１'..='５' => digit as u32 - '０' as u32,
+        _ => return None,
+    };
+    matches!(characters.as_str(), "" | ".0" | ".00").then_some(roll as u8)
+}
+
+/// What a spreadsheet shows for a formula that failed, in any language: `#SPILL!`, `#NAME?`, `#N/A`, `#NV`.
+pub fn is_error_value(word: &str) -> bool {
+    let is_marked = word.ends_with(['!', '?']) || word.contains('/') || word == "#NV";
+    word.starts_with('#') && is_marked && word.contains(char::is_uppercase) && !word.contains(char::is_lowercase)
+}
+
+/// A spreadsheet's errors begin with `#` too, and must not hide the rest of their row.
+pub fn without_comment(line: &str) -> &str {
+    let Some(start) = line.find('#') else { return line };
+    let (before, rest) = line.split_at(start);
+    let (word, after) = rest.split_at(rest.find([' ', ',', ';', '\t', '"']).unwrap_or(rest.len()));
+    let is_edge = |c: char| matches!(c, ',' | ';' | '\t' | '"');
+    let fills_cell = after.starts_with(is_edge) || after.is_empty() && before.ends_with(is_edge);
+    let is_shouted = word.len() > 2 && !word.contains(char::is_lowercase) && !word.contains(char::is_numeric);
+    // A column that is too narrow for its number shows `###`.
+    let is_amid_rolls =
+        word.starts_with("###") && !before.trim().is_empty() && words(after).all(|word| parse_roll(word).is_some());
+    if is_error_value(word) || is_shouted && (fills_cell || is_amid_rolls) { line } else { before }
+}
