@@ -28,7 +28,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// How many puzzles to try: the telling ones, then random ones
+    /// How many puzzles to try: first those that catch common mistakes, then random ones
     #[arg(long, value_name = "N", default_value = "100", value_parser = parse_count)]
     puzzles: u64,
     /// How long one puzzle may take
@@ -53,6 +53,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.puzzles == 0 {
         refuse!("--puzzles must be at least 1");
     }
+    args.question_late_flags()?;
     let (destination, control) = (args.output.destination()?, args.console.control());
     stop_on_signal(&control)?;
     let rules = YutRules { finished_may_pass: args.finished_may_pass, ..YutRules::default() };
@@ -74,8 +75,38 @@ pub fn run(args: &Args) -> Result<Status> {
     Ok(Status::passed_if(judgement.passed))
 }
 
+impl Args {
+    /// All that follows the program is the program's own, which is easy to forget unless `--` comes before it.
+    fn question_late_flags(&self) -> Result<()> {
+        if std::env::args_os().rev().nth(self.command.len()).is_some_and(|word| word == "--") {
+            return Ok(());
+        }
+        for flag in self.command[1..].iter().filter_map(|word| word.to_str()?.split('=').next()) {
+            let advice = || {
+                format!(
+                    "{flag} comes after the program, so it goes to the program; put it first if it is for the judge, or else put `--` before the program"
+                )
+            };
+            match flag {
+                "--puzzles" => refuse!("{}", advice()),
+                // A solution may well have flags of these names itself.
+                "--timeout" | "--seed" | "--finished-may-pass" | "--format" | "--output" => self.console.warn(advice()),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
 fn cannot_run(program: &OsStr, cause: &std::io::Error) -> Error {
+    let is_here = cause.kind() == std::io::ErrorKind::NotFound && std::path::Path::new(program).is_file();
     let program = program.to_string_lossy();
-    let advice = if program.contains(' ') { "; no shell is involved, so give each word apart" } else { "" };
+    let advice = if is_here && !program.contains(std::path::is_separator) {
+        format!("; for the file in this folder, write ./{program}")
+    } else if program.contains(' ') {
+        "; no shell is involved, so give each word as an argument of its own".into()
+    } else {
+        String::new()
+    };
     Error::Input(format!("cannot run `{program}`: {cause}{advice}"))
 }

@@ -95,7 +95,7 @@ pub struct Group {
 /// Two neighbours in the ranking that the run cannot tell apart.
 pub struct CloseCall {
     pub squares: [usize; 2],
-    /// About how many rolls would part them, if they differ as much as they seem to. `None` if they are tied, or if it
+    /// About how many rolls would tell them apart, if they differ as much as they seem to. `None` if they are tied, or if it
     /// is walkers that are lacking.
     pub rolls_needed: Option<f64>,
 }

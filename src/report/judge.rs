@@ -13,6 +13,7 @@ impl Report for Judgement {
         };
         let output = if output.is_empty() { "(nothing)".into() } else { shortened(output, 100) };
         let explanation = explanation.as_ref().map(|text| format!("\n{text}\n")).unwrap_or_default();
+        let verdict = if verdict == "nonsense" { "unreadable answer" } else { verdict };
         let best_line = moves_table(rolls, moves);
         let (number, input, expected) = (self.puzzles, join(rolls, " "), score_text(*expected));
         format!(

@@ -81,7 +81,7 @@ fn verdict(odds: &Odds) -> String {
     let name = |index: usize| format!("{index} ({})", shortened(&odds.squares[index].name, 30));
     let doubt = |CloseCall { squares: [a, b], rolls_needed }: CloseCall| {
         let why = match rolls_needed {
-            Some(rolls) => format!("are too close to call; about {} rolls would part them", rounded(rolls)),
+            Some(rolls) => format!("are too close to call; about {} rolls would tell them apart", rounded(rolls)),
             None if odds.share(a) > odds.share(b) && odds.run.sample.is_some() => {
                 "cannot be told apart with so few walkers".into()
             }

@@ -44,7 +44,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// The header's names are parted by commas.
+    /// The header has commas between its names.
     pub fn new<R: Into<Vec<Cell>>>(header: &str, rows: impl IntoIterator<Item = R>) -> Self {
         Self::with_header(header.split(',').map(Into::into), rows)
     }

@@ -17,7 +17,7 @@ use crate::yut::puzzle::{YutAnswer, YutRules, line_text, score_text};
 pub enum Layout {
     /// One puzzle, for a person: the bare score first, as a judge wants it.
     Page,
-    /// A line for each puzzle, its fields parted by tabs.
+    /// A line for each puzzle, with tabs between its fields.
     Lines,
     Csv,
     Json,
