@@ -50,7 +50,7 @@ impl Simulator {
     /// A run that is cancelled gives the odds so far; see [`Odds::is_complete`].
     pub fn monopoly(&mut self, board: &Board, sampling: &Sampling, control: &Control) -> Result<Odds> {
         if self.crew.is_exact {
-            return exact_odds(board, sampling, self.crew.first());
+            return exact_odds(board, sampling, self.crew.first()).inspect(|_| control.set_progress(1, 1));
         }
         self.sample(&Job::new(board.clone(), sampling)?, control)
     }

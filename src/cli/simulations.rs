@@ -70,7 +70,10 @@ pub fn of(document: &Document) -> Result<Stored> {
     let all = || SIMULATIONS.iter().flat_map(|entry| entry.stored).copied();
     let Some(stored) = all().find(|stored| stored.kind == document.kind) else {
         let (path, kinds) = (document.path.display(), join(all().map(|stored| format!("`{}`", stored.kind)), " or "));
-        refuse!("{path} is of kind `{}`, where {kinds} is needed", shortened(&document.kind, 40));
+        let is_checkpoint = document.kind == crate::sampling::CHECKPOINT;
+        let advice =
+            if is_checkpoint { "; `dicewalk show` with --format json writes out the result in it" } else { "" };
+        refuse!("{path} is of kind `{}`, where {kinds} is needed{advice}", shortened(&document.kind, 40));
     };
     Ok(stored)
 }

@@ -1,56 +1,177 @@
-//! A board drawn as a ring, shaded by probability.
-
-use std::f64::consts::TAU;
+//! A board drawn as it lies on a table, shaded by probability.
 
 use svg::Node;
-use svg::node::element::Path;
+use svg::node::element::{Group, Path};
 
-use super::drawing::{INK, label, page, tidy};
+use super::drawing::{GREY, INK, label, page, rectangle, tidy};
+use super::fitting::{fitted, width_in_ems};
 use super::monopoly::{heading, settings};
-use crate::board::Board;
+use crate::board::{Action, BUILT_IN, Board};
 use crate::monopoly::odds::Odds;
-use crate::text::{plural, shortened};
+use crate::text::plural;
 
-const RING_WIDTH: f64 = 64.0;
-const NAME_ROOM: f64 = 225.0;
+type Point = (f64, f64);
+
+/// The side of a corner square. The others are as deep, and at least as wide.
+const CORNER: f64 = 100.0;
+/// The caption and the legend need this much room in the middle.
+const MIDDLE: f64 = 480.0;
+const MARGIN: f64 = 10.0;
+const ARROW: &str = "#b4451f";
 
 pub fn draw(board: &Board, odds: &Odds) -> String {
-    // The ring grows with the board, so that every square has room for a line of text.
-    let squares = board.squares.len() as f64;
-    let inner = (squares * 17.0 / TAU).max(190.0).round();
-    let (outer, reach) = (inner + RING_WIDTH, inner + RING_WIDTH + NAME_ROOM);
-    let mut page = page(&heading(odds), (-reach, -reach), (2.0 * reach, 2.0 * reach));
-
-    let most = odds.share(odds.ranking()[0]).max(f64::MIN_POSITIVE);
+    let (ring, scale) = (Ring::new(board.squares.len()), Scale::new(board, odds));
+    let size = ring.size();
+    let mut page = page(&heading(odds), (-MARGIN, -MARGIN), (size.0 + 2.0 * MARGIN, size.1 + 2.0 * MARGIN));
     for (index, square) in board.squares.iter().enumerate() {
-        let (turns, depth) = ((index as f64 - 0.5) / squares..(index as f64 + 0.5) / squares, odds.share(index) / most);
-        page.append(sector(&turns, inner, outer).set("fill", shade(depth)));
+        let ((corner, (width, height)), depth) = (ring.cell(index), scale.depth(odds.share(index)));
+        let (middle, ink) =
+            ((corner.0 + width / 2.0, corner.1 + height / 2.0), if depth > 0.55 { "white" } else { INK });
+        page.append(rectangle(corner, (width, height), &shade(depth)).set("stroke", GREY));
         if let Some(color) = square.rgb() {
-            page.append(sector(&turns, outer, outer + 9.0).set("fill", hex(color)));
+            page.append(rectangle(corner, (width, 12.0), &hex(color)).set("stroke", GREY));
         }
-        // Text on the left half is turned over, so that none reads upside down.
-        let degrees = 360.0 * index as f64 / squares - 90.0;
-        let (side, anchor, degrees) =
-            if degrees <= 90.0 { (1.0, "start", degrees) } else { (-1.0, "end", degrees - 180.0) };
-        let rotation = format!("rotate({})", tidy(degrees));
-        let figure = odds.squares[index].probability.map_or("–".into(), |share| format!("{:.2}%", 100.0 * share));
-        let figure = label(&figure, (side * (inner + RING_WIDTH / 2.0), 0.0), 13.0);
-        page.append(figure.set("fill", if depth > 0.6 { "white" } else { INK }).set("transform", &*rotation));
-        let name = label(&format!("{index} {}", shortened(&square.name, 24)), (side * (outer + 15.0), 0.0), 13.0);
-        page.append(name.set("text-anchor", anchor).set("transform", rotation));
+        let (lines, font_size) = fitted(&square.name, CORNER - 8.0, 3, 13.0);
+        for (line, text) in lines.iter().enumerate() {
+            let down = 14.0 * (line as f64 - (lines.len() - 1) as f64 / 2.0) - 11.0;
+            page.append(label(text, (middle.0, middle.1 + down), font_size).set("fill", ink));
+        }
+        let figure = odds.squares[index].probability.map_or("–".into(), percent);
+        page.append(label(&figure, (middle.0, middle.1 + 24.0), 16.0).set("fill", ink).set("font-weight", "bold"));
+        page.append(label(&index.to_string(), (corner.0 + 12.0, corner.1 + height - 9.0), 9.0).set("fill", ink));
+    }
+    let jumps: Vec<_> = (0..board.squares.len()).filter_map(|from| Some((from, jump(board, from)?))).collect();
+    for &(from, to) in &jumps {
+        page.append(arrow(ring.door(from), ring.door(to), ring.middle()));
+    }
+    let zoom = (size.1 - 2.0 * CORNER) / MIDDLE / 1.3;
+    let placing = format!("translate({} {}) scale({})", ring.middle().0, ring.middle().1, tidy(zoom.max(1.0)));
+    page.append(key(odds, &scale, !jumps.is_empty()).set("transform", placing));
+    page.to_string() + "\n"
+}
+
+/// The edge of a grid, which is square if the number of squares allows it. Cells that are left over stay empty.
+struct Ring {
+    /// The steps from one corner to the next.
+    across: usize,
+    down: usize,
+}
+
+impl Ring {
+    fn new(squares: usize) -> Self {
+        let half = squares.div_ceil(2).max(4);
+        Self { across: half.div_ceil(2), down: half / 2 }
     }
 
-    let (scale, centre) = (inner / 190.0, caption(odds));
-    for (line, (text, size)) in centre.iter().enumerate() {
-        let height = 22.0 * (line as f64 - (centre.len() - 1) as f64 / 2.0);
-        page.append(label(text, (0.0, scale * height), tidy(scale * size)));
+    fn size(&self) -> Point {
+        let side = |steps: usize| MIDDLE.max((steps - 1) as f64 * CORNER) + 2.0 * CORNER;
+        (side(self.across), side(self.down))
     }
-    page.to_string() + "\n"
+
+    fn middle(&self) -> Point {
+        (self.size().0 / 2.0, self.size().1 / 2.0)
+    }
+
+    /// Its corner and size. Play goes clockwise from the bottom right.
+    fn cell(&self, square: usize) -> (Point, Point) {
+        let &Self { across, down } = self;
+        let step = square % (across + down);
+        let (column, row) = (across - step.min(across), down - step.saturating_sub(across));
+        let (column, row) = if square < across + down { (column, row) } else { (across - column, down - row) };
+        let extent = |place: usize, steps: usize, side: f64| {
+            let each = (side - 2.0 * CORNER) / (steps - 1) as f64;
+            match place {
+                0 => (0.0, CORNER),
+                _ if place == steps => (side - CORNER, CORNER),
+                _ => (CORNER + (place - 1) as f64 * each, each),
+            }
+        };
+        let ((x, width), (y, height)) = (extent(column, across, self.size().0), extent(row, down, self.size().1));
+        ((x, y), (width, height))
+    }
+
+    /// Where a square touches the middle of the board.
+    fn door(&self, square: usize) -> Point {
+        let (((x, y), (width, height)), size) = (self.cell(square), self.size());
+        ((x + width / 2.0).clamp(CORNER, size.0 - CORNER), (y + height / 2.0).clamp(CORNER, size.1 - CORNER))
+    }
+}
+
+/// Spans the ordinary squares only. Jail, and squares that tokens seldom stay on, would leave them all one shade.
+struct Scale {
+    low: f64,
+    high: f64,
+}
+
+impl Scale {
+    fn new(board: &Board, odds: &Odds) -> Self {
+        let is_ordinary = |&square: &usize| board.squares[square].action.is_none() && board.jail != Some(square);
+        let shares = || (0..board.squares.len()).filter(is_ordinary).map(|square| odds.share(square));
+        let (low, high) = (shares().fold(1.0, f64::min), shares().fold(0.0, f64::max));
+        // Shades must not make much of a difference that the figures are too short to show.
+        if high - low > 0.001 {
+            Self { low, high }
+        } else {
+            Self { low: 0.0, high: odds.share(odds.ranking()[0]).max(0.0001) }
+        }
+    }
+
+    fn depth(&self, share: f64) -> f64 {
+        ((share - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+    }
+}
+
+/// Where a square always sends a token, if anywhere.
+fn jump(board: &Board, from: usize) -> Option<usize> {
+    let to = match board.squares[from].action.as_ref()? {
+        Action::Goto(to) => *to,
+        Action::Move(by) => (from + by.rem_euclid(board.squares.len() as i64) as usize) % board.squares.len(),
+        Action::Next(stops) => *stops.iter().find(|&&stop| stop > from).or(stops.first())?,
+        Action::Jail => board.jail?,
+        Action::Draw(_) => return None,
+    };
+    (to != from).then_some(to)
+}
+
+/// It bends towards `pull`, so that one between neighbours leaves the edge.
+fn arrow(from: Point, to: Point, pull: Point) -> Path {
+    let bend = ((from.0 + to.0 + pull.0) / 3.0, (from.1 + to.1 + pull.1) / 3.0);
+    let backwards = (bend.1 - to.1).atan2(bend.0 - to.0);
+    let barb = |turn: f64| (to.0 + 16.0 * (backwards + turn).cos(), to.1 + 16.0 * (backwards + turn).sin());
+    let [from, bend, to, left, right] =
+        [from, bend, to, barb(-0.4), barb(0.4)].map(|(x, y)| format!("{} {}", tidy(x), tidy(y)));
+    let path = Path::new().set("d", format!("M{from}Q{bend} {to}M{left}L{to}L{right}"));
+    path.set("fill", "none").set("stroke", ARROW).set("stroke-width", 2.5)
+}
+
+/// The caption and the legend, about the origin.
+fn key(odds: &Odds, scale: &Scale, has_arrows: bool) -> Group {
+    const WIDTH: f64 = 400.0;
+    const SHADES: u32 = 10;
+    let mut lines = caption(odds);
+    lines.extend(has_arrows.then(|| ("an arrow shows where a square sends a token".into(), 13.0)));
+    let height = 22.0 * lines.len() as f64 + 70.0;
+    let mut key =
+        Group::new().add(rectangle((-WIDTH / 2.0, -height / 2.0), (WIDTH, height), "white").set("opacity", 0.92));
+    for (line, (text, size)) in lines.iter().enumerate() {
+        let size = size.min(tidy(WIDTH / width_in_ems(text)));
+        key.append(label(text, (0.0, 22.0 * line as f64 + 16.0 - height / 2.0), size));
+    }
+    let top = height / 2.0 - 50.0;
+    for step in 0..SHADES {
+        let fill = shade(f64::from(step) / f64::from(SHADES - 1));
+        key.append(rectangle((28.0 * f64::from(step) - 140.0, top), (28.0, 16.0), &fill).set("stroke", GREY));
+    }
+    key.add(label(&format!("{} or less", percent(scale.low)), (-126.0, top + 30.0), 13.0)).add(label(
+        &format!("{} or more", percent(scale.high)),
+        (126.0, top + 30.0),
+        13.0,
+    ))
 }
 
 /// Lines and their sizes. A picture is passed on without its report, so it says all that qualifies the figures.
 fn caption(odds: &Odds) -> Vec<(String, f64)> {
-    let mut details = vec!["share of rolls that end on each square".to_owned()];
+    let mut details = vec!["the share of rolls that end on each square".to_owned()];
     details.extend(settings(odds).chunks(2).map(|settings| settings.join(", ")));
     details.push(odds.run.sample.map_or("solved exactly".into(), |sample| {
         let part = sample.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
@@ -58,23 +179,17 @@ fn caption(odds: &Odds) -> Vec<(String, f64)> {
     }));
     details.extend((!odds.is_complete()).then(|| "incomplete".into()));
     details.extend((!odds.warnings.is_empty()).then(|| "doubtful: see the run's warnings".into()));
+    // The modal string is the answer to Project Euler's puzzle, and means nothing on another board.
+    let is_puzzle = Board::parse(BUILT_IN[0].1)
+        .is_ok_and(|euler| euler.fingerprint() == odds.board.fingerprint && euler.name == odds.board.name);
     let doubt = if odds.modal_settled { "" } else { " (not settled)" };
-    let mut lines = vec![(shortened(&odds.board.name, 30), 19.0)];
-    lines.extend(details.into_iter().map(|detail| (detail, 13.0)));
-    lines.extend(odds.modal.as_ref().map(|modal| (format!("modal string {modal}{doubt}"), 15.0)));
-    lines
+    details.extend(odds.modal.as_ref().filter(|_| is_puzzle).map(|modal| format!("modal string {modal}{doubt}")));
+    let title = (crate::text::shortened(&odds.board.name, 40), 22.0);
+    [title].into_iter().chain(details.into_iter().map(|detail| (detail, 13.0))).collect()
 }
 
-/// A piece of a ring, between two fractions of a turn clockwise from the top.
-fn sector(turns: &std::ops::Range<f64>, inner: f64, outer: f64) -> Path {
-    let point = |radius: f64, turn: f64| {
-        format!("{} {}", tidy(radius * (TAU * turn).sin()), tidy(-radius * (TAU * turn).cos()))
-    };
-    let (a, b, c, d) =
-        (point(outer, turns.start), point(outer, turns.end), point(inner, turns.end), point(inner, turns.start));
-    Path::new()
-        .set("d", format!("M{a}A{outer} {outer} 0 0 1 {b}L{c}A{inner} {inner} 0 0 0 {d}Z"))
-        .set("stroke", "white")
+fn percent(share: f64) -> String {
+    format!("{:.2}%", 100.0 * share)
 }
 
 /// From pale at 0 to deep blue at 1.

@@ -7,6 +7,7 @@ mod chart;
 mod compare;
 pub mod devices;
 mod drawing;
+mod fitting;
 pub mod fleet;
 mod judge;
 pub mod monopoly;
