@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::output::{Destination, Format, OutputArgs};
+use super::output::{Destination, OutputArgs};
 use super::wording::in_flags;
 use crate::board::Board;
 use crate::error::refuse;
 use crate::monopoly::odds::Odds;
-use crate::monopoly::rents::{Rent, rents};
+use crate::monopoly::rents::{ranked_sets, rents};
 use crate::report::board_svg;
 use crate::report::monopoly::OddsReport;
 
@@ -18,7 +18,7 @@ pub struct ExtraArgs {
     /// Draw the result; for landing odds, the board shaded by probability
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,
-    /// Show each property's expected rent and the rolls to pay back its cost
+    /// Rank the sets by how soon they pay back their cost, and show each property's expected rent
     #[arg(long)]
     pub rents: bool,
 }
@@ -26,13 +26,13 @@ pub struct ExtraArgs {
 /// Where odds will go, all known to be writable.
 pub struct OddsOutput<'a> {
     destination: Destination,
-    format: Format,
+    output: &'a OutputArgs,
     drawing: Option<(Destination, &'a Board)>,
     with_rents: Option<&'a Board>,
 }
 
 impl ExtraArgs {
-    pub fn open<'a>(&self, output: &OutputArgs, board: Option<&'a Board>) -> Result<OddsOutput<'a>> {
+    pub fn open<'a>(&self, output: &'a OutputArgs, board: Option<&'a Board>) -> Result<OddsOutput<'a>> {
         if board.is_none() && (self.rents || self.svg.is_some()) {
             refuse!("--svg and --rents need the board's colours and prices, which results do not hold; add --board");
         }
@@ -42,7 +42,7 @@ impl ExtraArgs {
         }
         let destination = output.destination()?;
         let drawing = destination.beside(self.svg.as_deref())?.zip(board);
-        Ok(OddsOutput { destination, format: output.format(), drawing, with_rents })
+        Ok(OddsOutput { destination, output, drawing, with_rents })
     }
 }
 
@@ -50,14 +50,15 @@ impl OddsOutput<'_> {
     pub fn write(self, odds: Odds) -> Result<()> {
         // Neither failure may cost the user the other result.
         let drawn = self.drawing.map_or(Ok(()), |(file, board)| file.write(board_svg::draw(board, &odds).as_bytes()));
-        let rents = self.with_rents.map(|board| rents(board, &odds));
-        drawn.and(self.destination.write(&self.format.render(&odds_report(odds, rents))?))
+        drawn.and(self.destination.write(&self.output.render(&odds_report(odds, self.with_rents))?))
     }
 }
 
-pub fn odds_report(mut odds: Odds, rents: Option<Vec<Rent>>) -> OddsReport {
+pub fn odds_report(mut odds: Odds, with_rents: Option<&Board>) -> OddsReport {
+    let rents = with_rents.map(|board| rents(board, &odds));
+    let set_rents = with_rents.zip(rents.as_deref()).map(|(board, rents)| ranked_sets(board, rents));
     odds.warnings.iter_mut().for_each(|warning| *warning = in_flags(warning));
     let repeat =
         odds.run.sample.map(|sample| format!("--rolls {} --walkers {}", sample.size.rolls, sample.size.walkers));
-    OddsReport { odds, rents, repeat }
+    OddsReport { odds, rents, set_rents, repeat }
 }

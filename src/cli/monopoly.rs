@@ -193,7 +193,7 @@ pub fn show(args: &show::Args, document: &Document, format: Format) -> Result<sh
     if args.svg.is_some() && board.is_none() {
         refuse!("--svg needs the board's colours, which results do not hold; add --board");
     }
-    let OddsReport { rents, .. } = document.parse(&document.kind)?;
+    let OddsReport { rents, set_rents, .. } = document.parse(&document.kind)?;
     let drawing = board.map(|board| board_svg::draw(&board, &odds));
-    Ok(show::Shown { result: format.render(&odds_report(odds, rents))?, drawing })
+    Ok(show::Shown { result: format.render(&OddsReport { rents, set_rents, ..odds_report(odds, None) })?, drawing })
 }

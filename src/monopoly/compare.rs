@@ -23,6 +23,9 @@ pub struct Comparison {
 pub struct Change {
     pub index: usize,
     pub name: String,
+    /// The square's name in the second result, if that is another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name_b: Option<String>,
     pub count_a: Option<u64>,
     pub count_b: Option<u64>,
     pub probability_a: Option<f64>,
@@ -69,6 +72,7 @@ fn change(a: &Odds, b: &Odds, index: usize) -> Change {
     Change {
         index,
         name: square(a).or(square(b)).map(|square| square.name).unwrap_or_default(),
+        name_b: square(a).zip(square(b)).and_then(|(a, b)| (a.name != b.name).then_some(b.name)),
         count_a,
         count_b,
         probability_a,

@@ -3,14 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::odds::Odds;
+use crate::board::sets::Set;
 use crate::board::{Board, Square};
 use crate::text::plural;
 
 pub const ASSUMPTIONS: &str = "\
 - Rent is paid, at its listed rate, whenever one opponent's roll ends on the property.
-- It is not doubled for a whole group or by a card, and nothing is mortgaged.
+- No card raises it, and nothing is mortgaged.
 - A rent that multiplies the roll uses the average roll.
-- The cost is the property's own price and buildings, without the rest of its group.";
+- A whole set costs all of its properties and buildings, and its bare streets charge double.
+- A property alone costs its own price and buildings, and never charges double.";
 
 #[derive(Serialize, Deserialize)]
 pub struct Rent {
@@ -39,6 +41,45 @@ pub fn rents(board: &Board, odds: &Odds) -> Vec<Rent> {
         }
     }
     rents
+}
+
+/// A whole set, at the level of building that pays back soonest.
+#[derive(Serialize, Deserialize)]
+pub struct SetRent {
+    pub group: String,
+    pub level: String,
+    pub cost: f64,
+    pub rent_per_roll: f64,
+    pub rolls_to_pay_back: f64,
+}
+
+/// From the set that pays back soonest. One that earns nothing is left out.
+pub fn ranked_sets(board: &Board, rents: &[Rent]) -> Vec<SetRent> {
+    let sooner = |a: &SetRent, b: &SetRent| a.rolls_to_pay_back.total_cmp(&b.rolls_to_pay_back);
+    let best = |set: &Set| {
+        let ladder = |&square: &usize| rents.iter().filter(|rent| rent.index == square).collect::<Vec<_>>();
+        let ladders: Vec<Vec<&Rent>> = set.squares.iter().map(ladder).collect();
+        let at_level = |level: usize| {
+            let rungs: Vec<&Rent> =
+                ladders.iter().filter_map(|rungs| rungs.get(level).or(rungs.last()).copied()).collect();
+            let doubling = if set.house_cost.is_some() && level == 0 && set.squares.len() > 1 { 2.0 } else { 1.0 };
+            let cost: f64 = rungs.iter().filter_map(|rent| rent.cost).sum();
+            let rent_per_roll = doubling * rungs.iter().map(|rent| rent.rent_per_roll).sum::<f64>();
+            let (group, level) = (set.name.clone(), rungs.first()?.level.clone());
+            (rent_per_roll > 0.0).then(|| SetRent {
+                group,
+                level,
+                cost,
+                rent_per_roll,
+                rolls_to_pay_back: cost / rent_per_roll,
+            })
+        };
+        let levels = if set.house_cost.is_some() { 0..ladders[0].len() } else { ladders.len() - 1..ladders.len() };
+        levels.filter_map(at_level).min_by(sooner)
+    };
+    let mut sets: Vec<SetRent> = board.sets().iter().filter_map(best).collect();
+    sets.sort_by(sooner);
+    sets
 }
 
 fn level_name(square: &Square, level: usize) -> String {

@@ -13,7 +13,7 @@ impl Report for Comparison {
                 let [a, b, error] = [square.probability_a, square.probability_b, square.std_error].map(points);
                 let change = Cell::maybe(square.change.map(|change| format!("{:+.5}", 100.0 * change)));
                 let mark = Cell::text(if square.beyond_chance { "*" } else { "" });
-                [Cell::number(square.index), Cell::text(&square.name), a, b, change, error, mark]
+                [Cell::number(square.index), name(square), a, b, change, error, mark]
             };
             let table = Table::new("#,square,A (%),B (%),change,± std error,", self.squares.iter().map(row)).text();
             let marked = plural(self.squares.iter().filter(|square| square.beyond_chance).count() as u64, "square");
@@ -29,7 +29,7 @@ impl Report for Comparison {
         let row = |square: &&Change| {
             let [count_a, count_b] = [square.count_a, square.count_b].map(|count| Cell::maybe(count.map(with_commas)));
             let [a, b] = [square.probability_a, square.probability_b].map(points);
-            [Cell::number(square.index), Cell::text(&square.name), count_a, count_b, a, b]
+            [Cell::number(square.index), name(square), count_a, count_b, a, b]
         };
         let table = Table::new("#,square,count A,count B,A (%),B (%)", differing.iter().map(row)).text();
         format!("One job, but the results differ on {}:\n\n{table}", plural(differing.len() as u64, "square"))
@@ -37,7 +37,7 @@ impl Report for Comparison {
 
     fn csv(&self) -> Table {
         let row = |square: &Change| {
-            let mut row = vec![Cell::number(square.index), Cell::text(&square.name)];
+            let mut row = vec![Cell::number(square.index), name(square)];
             row.extend([square.count_a, square.count_b].map(Cell::maybe));
             row.extend([square.probability_a, square.probability_b, square.change, square.std_error].map(Cell::maybe));
             row.extend([square.differs, square.beyond_chance].map(Cell::number));
@@ -46,4 +46,8 @@ impl Report for Comparison {
         let header = "index,name,count_a,count_b,probability_a,probability_b,change,std_error,differs,beyond_chance";
         Table::new(header, self.squares.iter().map(row))
     }
+}
+
+fn name(square: &Change) -> Cell {
+    Cell::text(square.name_b.as_ref().map_or_else(|| square.name.clone(), |other| format!("{} / {other}", square.name)))
 }

@@ -6,7 +6,7 @@ use super::{Cell, Report, Table, bar, check_text, duration, effort_lines};
 use crate::board::rules::Rules;
 use crate::engine::Check;
 use crate::monopoly::odds::{CloseCall, Odds, Sample, SquareOdds};
-use crate::monopoly::rents::{ASSUMPTIONS, Rent};
+use crate::monopoly::rents::{ASSUMPTIONS, Rent, SetRent};
 use crate::sampling::SURE;
 use crate::text::{plural, printable, rounded, shortened, with_commas};
 
@@ -16,27 +16,75 @@ pub struct OddsReport {
     pub odds: Odds,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rents: Option<Vec<Rent>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub set_rents: Option<Vec<SetRent>>,
     /// How to ask for a job of this very size.
     #[serde(skip)]
     pub repeat: Option<String>,
 }
 
-impl Report for OddsReport {
-    fn text(&self) -> String {
+/// Each of these gives some paragraphs of the text, or none.
+impl OddsReport {
+    fn title(&self) -> Vec<String> {
         let odds = &self.odds;
         let mut sections = vec![heading(odds) + "\n"];
         if let Some(Sample { size, shard, walkers_done, .. }) = odds.run.sample.filter(|_| !odds.is_complete()) {
             let walkers = plural(size.share(shard).len() as u64, "walker");
             sections.push(format!("INCOMPLETE: stopped after {} of {walkers}\n", with_commas(walkers_done.into())));
         }
-        if odds.modal.is_some() {
-            sections.extend([verdict(odds), squares(odds, odds.ranking().into_iter().take(4), false)]);
-            sections.push(squares(odds, 0..odds.squares.len(), true));
-            sections.extend(groups(odds));
-        }
-        sections.extend(self.rents.as_deref().filter(|rents| !rents.is_empty()).map(rents_text));
-        sections.push(provenance(odds, self.repeat.as_deref()));
-        sections.join("\n")
+        sections
+    }
+
+    fn answer(&self) -> Vec<String> {
+        let odds = &self.odds;
+        odds.modal
+            .iter()
+            .flat_map(|_| [verdict(odds), squares(odds, odds.ranking().into_iter().take(4), false)])
+            .collect()
+    }
+
+    fn details(&self) -> Vec<String> {
+        let odds = &self.odds;
+        let jailed = odds.squares.iter().find_map(|square| square.jailed).map(|share| {
+            format!(
+                "Of all rolls, {:.6}% end in jail itself; the rest of its square's share is just visiting.\n",
+                100.0 * share
+            )
+        });
+        let tables = || [Some(squares(odds, 0..odds.squares.len(), true)), jailed.clone(), groups(odds)];
+        odds.modal.iter().flat_map(|_| tables()).flatten().collect()
+    }
+
+    fn sets(&self) -> Vec<String> {
+        Vec::from_iter(self.set_rents.as_deref().filter(|sets| !sets.is_empty()).map(sets_text))
+    }
+
+    fn rents(&self) -> Vec<String> {
+        Vec::from_iter(self.rents.as_deref().filter(|rents| !rents.is_empty()).map(rents_text))
+    }
+
+    /// The exact solver's only warning is about how cards are drawn, which its provenance says.
+    fn warnings(&self) -> Vec<String> {
+        let of_sample = self.odds.warnings.iter().filter(|_| self.odds.run.sample.is_some());
+        of_sample.map(|warning| format!("WARNING: {}\n", printable(warning))).collect()
+    }
+
+    fn provenance(&self) -> Vec<String> {
+        vec![provenance(&self.odds, self.repeat.as_deref())]
+    }
+}
+
+impl Report for OddsReport {
+    fn text(&self) -> String {
+        [self.title(), self.answer(), self.details(), self.sets(), self.rents(), self.warnings(), self.provenance()]
+            .concat()
+            .join("\n")
+    }
+
+    fn on_terminal(&self) -> String {
+        [self.details(), self.rents(), self.provenance(), self.title(), self.answer(), self.sets(), self.warnings()]
+            .concat()
+            .join("\n")
     }
 
     fn csv(&self) -> Table {
@@ -81,7 +129,11 @@ fn verdict(odds: &Odds) -> String {
     let name = |index: usize| format!("{index} ({})", shortened(&odds.squares[index].name, 30));
     let doubt = |CloseCall { squares: [a, b], rolls_needed }: CloseCall| {
         let why = match rolls_needed {
-            Some(rolls) => format!("are too close to call; about {} rolls would tell them apart", rounded(rolls)),
+            Some(rolls) => {
+                // After `first`, the number of walkers is all that there is to choose.
+                let (needed, unit) = odds.run.first.map_or((rolls, "rolls"), |first| (rolls / first as f64, "walkers"));
+                format!("are too close to call; about {} {unit} would tell them apart", rounded(needed))
+            }
             None if odds.share(a) > odds.share(b) && odds.run.sample.is_some() => {
                 "cannot be told apart with so few walkers".into()
             }
@@ -144,6 +196,21 @@ fn groups(odds: &Odds) -> Option<String> {
     (!groups.is_empty()).then(|| Table::new("group,squares,per roll,± std error", groups.iter().map(row)).text())
 }
 
+fn sets_text(sets: &[SetRent]) -> String {
+    let row = |set: &SetRent| {
+        let (earned, payback) =
+            (format!("{:.2}", set.rent_per_roll), with_commas(set.rolls_to_pay_back.round() as u64));
+        [
+            Cell::text(shortened(&set.group, 28)),
+            Cell::text(&set.level),
+            Cell::number(set.cost),
+            Cell::number(earned),
+            Cell::number(payback),
+        ]
+    };
+    Table::new("whole set,pays back soonest with,cost,rent per roll,rolls to pay back", sets.iter().map(row)).text()
+}
+
 fn rents_text(rents: &[Rent]) -> String {
     let row = |rent: &Rent| {
         let payback = Cell::maybe(rent.rolls_to_pay_back.map(|rolls| with_commas(rolls.round() as u64)));
@@ -174,7 +241,6 @@ fn provenance(odds: &Odds, repeat: Option<&str>) -> String {
         );
     };
     let mut lines = Vec::new();
-    lines.extend(odds.warnings.iter().map(|warning| format!("WARNING: {}", printable(warning))));
     let part = shard.map(|shard| format!("shard {shard}, ")).unwrap_or_default();
     let (rolls, walkers) = (plural(rolls_done, "roll"), plural(walkers_done.into(), "walker"));
     lines.push(format!(

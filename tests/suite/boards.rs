@@ -137,7 +137,7 @@ fn hostile_names_stay_text_and_wide_ones_line_up() {
     let svg = folder.read("b.svg");
     let drawing = roxmltree::Document::parse(&svg).unwrap();
     assert!(
-        drawing.descendants().any(|node| node.text().is_some_and(|text| text.trim() == "0 <b>&"))
+        drawing.descendants().any(|node| node.text().is_some_and(|text| text.trim() == "<b>&"))
             && !svg.contains("url(")
     );
 

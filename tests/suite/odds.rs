@@ -259,3 +259,29 @@ fn rents_follow_from_the_published_odds() {
     }
     run("monopoly --board us --backend exact --rents").ok().says("Assumptions").says("dark blue");
 }
+
+#[test]
+fn whole_sets_are_ranked_by_payback() {
+    let result = json("monopoly --board us --backend exact --rents");
+    // By the title deeds, three houses on each orange street cost 560 + 900, and its rents are then 550, 550 and 600.
+    let shares = data_column("published_odds.csv", "butler_per_roll_pay");
+    let (best, income) = (&result["set_rents"][0], 550.0 * (shares[16] + shares[18]) + 600.0 * shares[19]);
+    assert!(best["group"] == "orange" && best["rolls_to_pay_back"].as_f64().unwrap() < 1460.0 / income);
+    // With hotels they cost 560 + 1500, and the rents are 950, 950 and 1000.
+    let income = 950.0 * (shares[16] + shares[18]) + 1000.0 * shares[19];
+    assert!(best["level"] == "hotel" && (best["rolls_to_pay_back"].as_f64().unwrap() - 2060.0 / income).abs() < 1e-3);
+    let text = run("monopoly --board us --backend exact --rents").ok().out;
+    assert!(text.find("whole set").unwrap() < text.find("no houses").unwrap());
+}
+
+#[test]
+fn two_boards_keep_their_own_names_and_advice_can_be_followed() {
+    let folder = Folder::new();
+    for board in ["us", "uk"] {
+        folder.run(&format!("monopoly --board {board} --backend exact --output {board}.json")).ok();
+    }
+    folder.run("compare us.json uk.json").ok().says("Boardwalk / Mayfair");
+    run("monopoly --first 40 --walkers 1000").ok().says("walkers would tell them apart");
+    assert!(!run("monopoly --board us --backend exact --svg - --output /dev/null").ok().out.contains("modal"));
+    run("monopoly --svg x.PNG").fails(2, "SVG, not PNG");
+}
