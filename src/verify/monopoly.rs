@@ -31,6 +31,7 @@ pub fn trials() -> Vec<Trial> {
         walk("random-decks", us, "decks=random doubles=0"),
         walk("stay-in-jail", us, "jail=stay"),
         walk("freeing-double", us, "jail=stay freeing_double_counts=true doubles=2 dice=2d3"),
+        walk("other-faces", us, "jail=wait faces=1,2,2,3,3,4/1,3,4,5,6,8"),
         walk("three-dice", euler, "dice=3d6 doubles=1"),
         sized("long-walkers", LONG, None),
         // A software adapter would not otherwise run the table as a real GPU does.

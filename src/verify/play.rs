@@ -29,7 +29,15 @@ pub fn trials() -> Vec<Trial> {
             Table::new(&board, &["reserve=0", "reserve=10,bid=400,jail=stay", "trade=false"])
         }),
         play("play-under-way", 301, 200, || {
-            Table::parse(&Board::load("us")?.with_rules(["decks=fixed", "houses=9", "auctions=false"])?, UNDER_WAY)
+            Table::parse(
+                &Board::load("us")?.with_rules([
+                    "decks=fixed",
+                    "houses=9",
+                    "auctions=false",
+                    "faces=1,2,2,3,3,4/1,3,4,5,6,8",
+                ])?,
+                UNDER_WAY,
+            )
         }),
         play("play-largest", 201, 150, || {
             Table::new(&boards::with_money(1, 256, 64, &[64; 4], 20_000)?, &["reserve=5"; 8])

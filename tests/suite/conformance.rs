@@ -9,6 +9,7 @@ use dicewalk::{Board, Check, Control, YutDetail, YutRules};
 use proptest::prelude::*;
 
 use crate::properties::runner;
+use crate::support::ROOT;
 
 /// The reference first. GL allows one thread at a time on a device, so the tests take turns.
 pub fn engines() -> MutexGuard<'static, Vec<Engine>> {
@@ -72,6 +73,22 @@ fn a_board_that_holds_every_token_on_one_square_overflows_no_counter() {
 }
 
 #[test]
+fn dice_with_other_faces_and_a_jail_that_holds_on_arrival() {
+    let island = Board::load(format!("{ROOT}/tests/data/boards/island.toml")).unwrap();
+    let cases = [
+        (Board::load("us").unwrap(), "1,2,2,3,3,4/1,3,4,5,6,8", "wait"),
+        (Board::load("euler").unwrap(), "1,1,90/1,7,100/1,1,2", "stay"),
+        (island.clone(), "1,2,3,3,3,10", "pay"),
+        (island, "1,2,5/2,5,5", "wait"),
+    ];
+    for (mut board, faces, jail) in cases {
+        board.set_rule("faces", faces).unwrap();
+        board.set_rule("jail", jail).unwrap();
+        conforms(&board, 5, Home::Workgroup, &[Span { indexes: 3..300, burn_in: 9, steps: 500 }]);
+    }
+}
+
+#[test]
 fn the_longest_chains_of_cards_stay_within_a_drivers_loop_limit() {
     let toml = "name = 'cards'\nsquares = [{ name = 'A', draw = 'd' }, { name = 'B', draw = 'd' }]\n\
                 decks.d = [{ move = 1, copies = 31 }, { goto = 0, copies = 30 }]\nrules = { decks = 'random', dice = '4d100' }";
@@ -126,7 +143,7 @@ fn monopoly_on_generated_boards() {
             "4d99",
         ]),
         pick(&["0", "1", "2", "3", "8"]),
-        pick(&["pay", "stay"]),
+        pick(&["pay", "stay", "wait"]),
         pick(&["true", "false"]),
         pick(&["true", "false"]),
         pick(&["1", "2", "8"]),

@@ -117,3 +117,18 @@ fn a_hung_programs_children_are_killed_with_it() {
     std::thread::sleep(std::time::Duration::from_millis(300));
     assert_eq!(folder.read("alive"), written);
 }
+
+#[test]
+fn a_flag_or_a_program_in_the_wrong_place_is_pointed_out() {
+    let folder = Folder::new();
+    folder.write("a.out", "").run("judge a.out").fails(2, "write ./a.out");
+    folder.run("judge ./a.out --puzzles 5").fails(2, "--puzzles comes after the program");
+    folder.run("judge -- echo --puzzles 5").exits(1).says("unreadable answer");
+}
+
+#[test]
+fn a_mistake_is_named_only_if_it_gives_that_very_answer() {
+    // The first puzzle's answer is 190, and none of the known mistakes makes it 188.
+    let result = run("judge --format json -- echo 188").exits(1).json();
+    assert!(result["failure"]["expected"] == 190 && result["failure"]["explanation"].is_null(), "{result}");
+}

@@ -40,6 +40,26 @@ fn a_signal_gives_the_estimate_from_whole_walkers() {
 }
 
 #[test]
+fn a_checkpoint_has_one_run_at_a_time_and_a_kill_leaves_nothing_for_long() {
+    let (folder, job) = (Folder::new(), "monopoly --rolls 4e12 --walkers 4e9 --backend cpu");
+    let child = start_until(&folder, job, 0);
+    folder.run(&format!("{job} --checkpoint ./c")).fails(2, "another run is using");
+    stop(&folder, child, "KILL");
+    // As a kill in the middle of saving would leave it.
+    folder.shell("for lock in .*.lock; do echo half > ${lock%lock}draft; done; rm c").ok();
+    folder.run("monopoly --rolls 1e4 --checkpoint c").ok();
+    assert_eq!(folder.shell("ls -A").out, "c\n");
+}
+
+#[test]
+fn output_follows_a_dangling_link_and_a_pipe_with_no_reader_obeys_a_signal() {
+    let folder = Folder::new();
+    folder.shell("ln -s real link; dicewalk yut 5 --output link; test -L link; mkfifo pipe").ok();
+    assert_eq!(folder.read("real"), "10\n");
+    folder.shell("timeout --preserve-status --kill-after 20 2 dicewalk monopoly --rolls 1e4 --output pipe").exits(130);
+}
+
+#[test]
 fn a_signal_before_any_walker_finishes_gives_null_probabilities() {
     for engine in ["--backend reference", "--cpu-path portable", "--backend cpu", "--backend gpu"] {
         let folder = Folder::new();

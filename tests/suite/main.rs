@@ -5,6 +5,7 @@ mod command_line;
 mod conformance;
 mod devices;
 mod docs;
+mod hard_boards;
 mod judge;
 mod library;
 mod long_runs;

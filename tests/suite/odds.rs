@@ -13,7 +13,7 @@ fn assert_near(found: &[f64], expected: &[f64], tolerance: impl Fn(usize) -> f64
     }
 }
 
-fn odds(board: &Board, backend: Backend, set: impl FnOnce(&mut Sampling)) -> Odds {
+pub fn odds(board: &Board, backend: Backend, set: impl FnOnce(&mut Sampling)) -> Odds {
     let (mut sampling, mut options) = (Sampling::default(), Options::default());
     (options.backend, options.threads) = (backend, Some(1));
     set(&mut sampling);
@@ -104,6 +104,8 @@ fn sampling_agrees_with_exact_under_every_rule_on_generated_boards() {
         "doubles=8 jail_clears_doubles=false dice=2d2",
         "dice=1d6 jail=stay max_actions=2",
         "dice=3d3 max_actions=1 doubles=2",
+        "jail=wait faces=1,1,5/1,2,9",
+        "jail=wait dice=2d3 freeing_double_counts=true doubles=2",
     ];
     for (seed, rules) in (0..).zip(rules) {
         let mut board = scattered(seed, 30, &[5, 12]).unwrap();

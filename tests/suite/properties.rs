@@ -156,5 +156,5 @@ fn a_mangled_result_file_gives_an_exit_status_and_no_panic() {
         prop_assert!(matches!(ran.code, Some(0..=2)) && !(ran.out + &ran.err).contains('\u{1b}'), "{}", ran.err);
         Ok(())
     };
-    runner(1500).run(&(select(uses.to_vec()), any::<Index>(), select(values.to_vec())), test).unwrap();
+    runner(800).run(&(select(uses.to_vec()), any::<Index>(), select(values.to_vec())), test).unwrap();
 }

@@ -1,0 +1,91 @@
+//! Boards on which all engines could be wrong together, and the rules of other people's analyses.
+
+use dicewalk::internal::scattered;
+use dicewalk::{Backend, Board, Odds};
+use serde_json::Value;
+
+use crate::odds::odds;
+use crate::support::{ROOT, column, json};
+
+fn on(board: &str, flags: &str) -> Value {
+    json(&format!("monopoly --board {ROOT}/tests/data/boards/{board}.toml {flags}"))
+}
+
+fn is_warned_of(result: &Value, words: &str) -> bool {
+    result["warnings"].to_string().contains(words)
+}
+
+#[test]
+fn other_rules_give_their_known_figures() {
+    let us = |rule: &str| json(&format!("monopoly --board us --backend exact {rule}"));
+    let figures = [
+        (us("--rule jail=wait"), "probability", 13.406_188),
+        (us("--rule faces=1,2,2,3,3,4/1,3,4,5,6,8"), "probability", 5.998_979),
+        (us(""), "jailed", 3.949_976),
+        (on("island", "--backend exact"), "probability", 6.086_901),
+    ];
+    for (result, field, percent) in figures {
+        let found = 100.0 * result["squares"][10][field].as_f64().unwrap();
+        assert!((found - percent).abs() < 1e-6, "{found} against {percent}");
+    }
+}
+
+#[test]
+fn a_rare_fate_is_met_or_warned_of() {
+    let result = on("rare-loop", "--precision 0.1 --backend cpu");
+    let (island, error) = (column(&result, "probability")[6], column(&result, "std_error")[6]);
+    assert!((island - 1.0 / 64.0).abs() < 4.0 * error && error < 0.001 && result["warnings"][0].is_null());
+    assert!(is_warned_of(&on("rare-loop", "--rolls 1e6 --walkers 64"), "one token in 64"));
+}
+
+#[test]
+fn the_smallest_chances_do_not_upset_the_solver() {
+    assert!((column(&on("exact-overflow", "--backend exact"), "probability")[3] - 1.0).abs() < 1e-12);
+    let sampled = on("exact-overflow", "--rolls 1e6");
+    assert!(column(&sampled, "probability")[3] == 1.0 || sampled["warnings"][0].is_string());
+}
+
+#[test]
+fn decks_that_never_settle_are_warned_of() {
+    assert!(is_warned_of(&on("fixed-deck-periodic", "--rolls 1e8 --backend cpu"), "cycled decks"));
+}
+
+#[test]
+fn a_periodic_board_is_solved_for_any_number_of_first_rolls() {
+    let (first, for_ever) =
+        (on("dense-periodic", "--backend exact --first 1e7"), on("dense-periodic", "--backend exact"));
+    let gaps =
+        column(&first, "probability").into_iter().zip(column(&for_ever, "probability")).map(|(a, b)| (a - b).abs());
+    assert!(gaps.fold(0.0, f64::max) < 1e-6);
+}
+
+/// A start that is not forgotten weighs more on short walkers than on long ones.
+#[test]
+fn short_walkers_agree_with_long_ones_or_warn() {
+    let boards = std::env::var("DICEWALK_HUNT").map_or(24, |count| count.parse().unwrap());
+    let mut compared = 0;
+    for seed in 0..boards {
+        let pick = |choices: &[&'static str], stride: u64| choices[(seed / stride) as usize % choices.len()];
+        let mut board: Board = scattered(seed, 4 + seed as usize % 23, &[2 + seed as usize % 15]).unwrap();
+        board.set_rule("dice", pick(&["1d2", "2d2", "1d3"], 1)).unwrap();
+        board.set_rule("decks", pick(&["fixed", "shuffled"], 3)).unwrap();
+        board.set_rule("jail", pick(&["pay", "stay", "wait"], 6)).unwrap();
+        let [short, long] = [None, Some(128)].map(|walkers| {
+            odds(&board, Backend::Cpu, |sampling| (sampling.rolls, sampling.walkers) = (Some(20_000_000), walkers))
+        });
+        if short.warnings().is_empty() && long.warnings().is_empty() {
+            compared += 1;
+            let gap = errors_apart(&short, &long);
+            assert!(gap < 5.5, "board {seed} is {gap} standard errors off");
+        }
+    }
+    assert!(compared > boards / 2, "only {compared} boards had no warning");
+}
+
+fn errors_apart(a: &Odds, b: &Odds) -> f64 {
+    let gaps = a.squares().iter().zip(b.squares()).map(|(a, b)| {
+        (a.probability.unwrap() - b.probability.unwrap()).abs()
+            / (a.std_error.unwrap().hypot(b.std_error.unwrap()) + 1e-6)
+    });
+    gaps.fold(0.0, f64::max)
+}
