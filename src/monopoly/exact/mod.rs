@@ -18,8 +18,6 @@ use crate::text::with_commas;
 const FORGOTTEN: f64 = 1e-5;
 /// Two distributions this near differ only by rounding.
 const ROUNDING: f64 = 1e-11;
-/// Two that are some rolls apart and this near have come round in a cycle.
-const REPEATED: f64 = 1e-14;
 
 /// Shares by square.
 pub struct Solution {
@@ -70,8 +68,9 @@ pub fn outlook(board: &Board, most_rolls: u64) -> Option<Outlook> {
     let loops = reduce::closed_loops(&chain);
     let long_run = sum(&loops);
     check(&chain, &long_run, true).ok()?;
-    let mut path = (0..=most_rolls).zip(chain.path()).take_while(|(_, (_, period))| period.is_none());
-    let settled = path.find(|(_, (shares, _))| distance(shares, &long_run) < FORGOTTEN);
+    let gaps = chain.path().map(|moment| (distance(&moment.shares, &long_run), moment.reach(most_rolls)));
+    let mut hopeful = (0..=most_rolls).zip(gaps).take_while(|(_, (gap, reach))| gap - reach < FORGOTTEN);
+    let settled = hopeful.find(|&(_, (gap, _))| gap < FORGOTTEN);
     Some(Outlook {
         settling_time: settled.map(|(rolls, _)| rolls.next_multiple_of(16)),
         fates: loops.iter().map(|shares| shares.iter().sum()).collect(),
@@ -98,56 +97,66 @@ pub fn unreachable_squares(board: &Board) -> Vec<usize> {
     (1..reached.len()).filter(|&square| !reached[square]).collect()
 }
 
+/// The distribution after some number of rolls, and how it has changed over the last `lag` of them.
+struct Moment {
+    shares: Vec<f64>,
+    lag: u64,
+    moved: f64,
+    /// Of the distributions before each of those rolls.
+    average: Vec<f64>,
+}
+
+impl Moment {
+    /// The furthest that it could drift in `rolls` more, apart from going round a cycle. Rolling never moves two
+    /// distributions apart, so no later stretch of `lag` rolls moves it further than the last one did.
+    fn reach(&self, rolls: u64) -> f64 {
+        self.moved * rolls.div_ceil(self.lag) as f64
+    }
+}
+
 impl Chain<'_> {
-    /// The distribution after each number of rolls from 0, with its period if it is found to repeat an earlier one.
-    fn path(&self) -> impl Iterator<Item = (Vec<f64>, Option<u64>)> {
+    /// The moment after each number of rolls from 0. As in Brent's method for cycles, each looks back to the last power of
+    /// two, so that some lag comes to be a whole number of the board's periods.
+    fn path(&self) -> impl Iterator<Item = Moment> {
         let mut start = vec![0.0; self.states()];
         start[0] = 1.0;
-        // Brent's method: each is compared with the last one whose number was a power of two.
-        let mut marked = (0, start.clone());
-        (0..).zip(std::iter::successors(Some(start), |shares| Some(self.step(shares)))).map(
-            move |(rolls, shares): (u64, _)| {
-                let period = (rolls > 0 && distance(&shares, &marked.1) < REPEATED).then(|| rolls - marked.0);
-                if rolls.is_power_of_two() {
-                    marked = (rolls, shares.clone());
-                }
-                (shares, period)
-            },
-        )
+        // The first looks back on nothing at all, and so rules nothing out.
+        let (mut marked, mut total, mut lag) = (vec![0.0; start.len()], vec![0.0; start.len()], 1);
+        let distributions = std::iter::successors(Some(start), |shares| Some(self.step(shares)));
+        (0..).zip(distributions).map(move |(rolls, shares): (u64, _)| {
+            let (moved, average) = (distance(&shares, &marked), total.iter().map(|sum| sum / lag as f64).collect());
+            let moment = Moment { shares, lag, moved, average };
+            if rolls == 0 || rolls.is_power_of_two() {
+                (marked, total, lag) = (moment.shares.clone(), vec![0.0; total.len()], 0);
+            }
+            add_scaled(&mut total, &moment.shares, 1.0);
+            lag += 1;
+            moment
+        })
     }
 
     /// The average of the distributions before each of the first `rolls` rolls.
     fn average_before(&self, rolls: u64, long_run: &[f64]) -> Result<Vec<f64>> {
         const MOST_STEPS: u64 = 1 << 20;
         let (mut average, weight, mut left) = (vec![0.0; self.states()], 1.0 / rolls as f64, rolls);
-        // It has stalled if it moves too slowly to tell from a cycle.
-        let mut has_stalled = false;
-        for (steps, (shares, period)) in (0..).zip(self.path()) {
-            // Once the distribution has settled, or goes round in a cycle, whole cycles average out to the long run.
-            let cycle = if distance(&shares, long_run) < ROUNDING { Some(1) } else { period.filter(|_| !has_stalled) };
-            has_stalled |=
-                cycle.is_some_and(|cycle| distance(&self.average_over(&shares, cycle), long_run) >= ROUNDING);
-            if let Some(cycle) = cycle.filter(|_| !has_stalled) {
-                add_scaled(&mut average, long_run, (left - left % cycle) as f64 * weight);
-                left %= cycle;
+        for (steps, moment) in (0..).zip(self.path()) {
+            // Once a stretch of rolls averages out to the long run, so does every later one of its length.
+            let gap = distance(&moment.average, long_run);
+            if gap < ROUNDING {
+                add_scaled(&mut average, long_run, (left - left % moment.lag) as f64 * weight);
+                left %= moment.lag;
             }
+            let is_hopeless = steps == MOST_STEPS || gap - moment.reach(MOST_STEPS) > ROUNDING;
             if left == 0 {
                 break;
-            } else if left > MOST_STEPS - steps && (steps == MOST_STEPS || has_stalled) {
+            } else if left > MOST_STEPS - steps && is_hopeless {
                 let most = with_commas(MOST_STEPS);
                 refuse!("this board settles too slowly for `exact` to follow more than its first {most} rolls");
             }
-            add_scaled(&mut average, &shares, weight);
+            add_scaled(&mut average, &moment.shares, weight);
             left -= 1;
         }
         Ok(average)
-    }
-
-    fn average_over(&self, start: &[f64], rolls: u64) -> Vec<f64> {
-        let mut average = vec![0.0; start.len()];
-        let distributions = std::iter::successors(Some(start.to_vec()), |shares| Some(self.step(shares)));
-        distributions.take(rolls as usize).for_each(|shares| add_scaled(&mut average, &shares, 1.0 / rolls as f64));
-        average
     }
 }
 
