@@ -6,8 +6,13 @@ use crate::text::shortened;
 
 /// Adds the rolls on one line to `rolls`.
 pub fn parse_rolls(line: &str, rolls: &mut Vec<u8>) -> Result<()> {
+    add_rolls(without_comment(line), rolls)
+}
+
+/// The same for text that has no comment.
+pub fn add_rolls(text: &str, rolls: &mut Vec<u8>) -> Result<()> {
     let (mut started, mut after_gap) = (false, false);
-    for cell in without_comment(line).split([',', ';']) {
+    for cell in text.split([',', ';']) {
         let before = rolls.len();
         for word in words(cell) {
             let Some(roll) = parse_roll(word) else {

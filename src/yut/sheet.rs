@@ -1,6 +1,6 @@
 //! A batch as a spreadsheet saves it: titles, a header, columns that are not rolls, and cells left empty.
 
-use super::rolls::{is_error_value, parse_roll, parse_rolls, without_comment, words};
+use super::rolls::{add_rolls, is_error_value, parse_roll, without_comment, words};
 use crate::error::{Result, refuse};
 use crate::text::{plural, shortened};
 
@@ -65,7 +65,7 @@ impl Sheet {
         let mut rolls = Vec::with_capacity(16);
         let is_plain = self.headings == 0 && !line.contains([',', ';', '\t']);
         if is_plain {
-            return parse_rolls(line, &mut rolls).map(|()| rolls);
+            return add_rolls(line, &mut rolls).map(|()| rolls);
         }
         let mut left_out = None;
         let line = self.row_name(line).map_or(line, |(name, rest)| {
@@ -82,7 +82,7 @@ impl Sheet {
                 continue;
             }
             let before = rolls.len();
-            parse_rolls(cell, &mut rolls)?;
+            add_rolls(cell, &mut rolls)?;
             let is_indented_list = before == 0 && rolls.len() > 1;
             match first_gap {
                 _ if rolls.len() == before => first_gap = first_gap.or(Some(column + 1)),

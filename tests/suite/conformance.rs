@@ -76,12 +76,13 @@ fn a_board_that_holds_every_token_on_one_square_overflows_no_counter() {
 fn dice_with_other_faces_and_a_jail_that_holds_on_arrival() {
     let island = Board::load(format!("{ROOT}/tests/data/boards/island.toml")).unwrap();
     let cases = [
-        (Board::load("us").unwrap(), "1,2,2,3,3,4/1,3,4,5,6,8", "wait"),
-        (Board::load("euler").unwrap(), "1,1,90/1,7,100/1,1,2", "stay"),
-        (island.clone(), "1,2,3,3,3,10", "pay"),
-        (island, "1,2,5/2,5,5", "wait"),
+        (Board::load("us").unwrap(), "2d6", "1,2,2,3,3,4/1,3,4,5,6,8", "wait"),
+        (Board::load("euler").unwrap(), "3d3", "1,1,90/1,7,100/1,1,2", "stay"),
+        (island.clone(), "2d6", "1,2,3,3,3,10", "pay"),
+        (island, "2d3", "1,2,5/2,5,5", "wait"),
     ];
-    for (mut board, faces, jail) in cases {
+    for (mut board, dice, faces, jail) in cases {
+        board.set_rule("dice", dice).unwrap();
         board.set_rule("faces", faces).unwrap();
         board.set_rule("jail", jail).unwrap();
         conforms(&board, 5, Home::Workgroup, &[Span { indexes: 3..300, burn_in: 9, steps: 500 }]);

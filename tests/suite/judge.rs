@@ -96,8 +96,8 @@ fn hangs_crashes_and_nonsense_are_told_apart() {
         ("-- sh -c 'echo 138; echo oops >&2; exit 3'", "it said: oops"),
         ("-- sh -c 'seq 50000 >&2; echo oops >&2; exit 3'", "it said: oops"),
         ("-- sh -c 'kill -SEGV $$'", "crash"),
-        ("-- sh -c 'printf x%999999s 138'", "nonsense"),
-        ("-- true", "nonsense"),
+        ("-- sh -c 'printf x%999999s 138'", "unreadable answer"),
+        ("-- true", "unreadable answer"),
         ("-- echo '$HOME; 138'", "$HOME; 138"),
     ];
     for (arguments, verdict) in cases {
@@ -128,7 +128,7 @@ fn a_flag_or_a_program_in_the_wrong_place_is_pointed_out() {
 
 #[test]
 fn a_mistake_is_named_only_if_it_gives_that_very_answer() {
-    // The first puzzle's answer is 190, and none of the known mistakes makes it 188.
-    let result = run("judge --format json -- echo 188").exits(1).json();
-    assert!(result["failure"]["expected"] == 190 && result["failure"]["explanation"].is_null(), "{result}");
+    // The first puzzle's answer is 138, and none of the known mistakes makes it 136.
+    let result = run("judge --format json -- echo 136").exits(1).json();
+    assert!(result["failure"]["expected"] == 138 && result["failure"]["explanation"].is_null(), "{result}");
 }

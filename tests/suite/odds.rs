@@ -104,7 +104,7 @@ fn sampling_agrees_with_exact_under_every_rule_on_generated_boards() {
         "doubles=8 jail_clears_doubles=false dice=2d2",
         "dice=1d6 jail=stay max_actions=2",
         "dice=3d3 max_actions=1 doubles=2",
-        "jail=wait faces=1,1,5/1,2,9",
+        "jail=wait dice=2d3 faces=1,1,5/1,2,9",
         "jail=wait dice=2d3 freeing_double_counts=true doubles=2",
     ];
     for (seed, rules) in (0..).zip(rules) {
@@ -279,10 +279,10 @@ fn whole_sets_are_ranked_by_payback() {
 #[test]
 fn two_boards_keep_their_own_names_and_advice_can_be_followed() {
     let folder = Folder::new();
-    for board in ["us", "uk"] {
+    for board in ["us", "euler"] {
         folder.run(&format!("monopoly --board {board} --backend exact --output {board}.json")).ok();
     }
-    folder.run("compare us.json uk.json").ok().says("Boardwalk / Mayfair");
+    folder.run("compare us.json euler.json").ok().says("Boardwalk / H2");
     run("monopoly --first 40 --walkers 1000").ok().says("walkers would tell them apart");
     assert!(!run("monopoly --board us --backend exact --svg - --output /dev/null").ok().out.contains("modal"));
     run("monopoly --svg x.PNG").fails(2, "SVG, not PNG");
