@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+use cpu_time::ThreadTime;
 use dicewalk::internal::{
-    Cpu, Engine, Gpu, GpuSearch, Processor, Runner, STEPS_PER_ROUND, Span, Subtree, Walkers, adapters, random_puzzles,
+    Cpu, Engine, Gpu, GpuSearch, Landed, Processor, Runner, STEPS_PER_ROUND, Span, Walkers, adapters, random_puzzles,
     split,
 };
 use dicewalk::{Board, Check, Control, YutDetail, YutRules};
@@ -21,34 +23,50 @@ fn main() -> Result<()> {
     println!("{}\n", gpu.info);
     println!("yut --count on {LANES} lanes, from the steps that each subtree took");
     println!(
-        "{:>8}{:>7}{:>10}{:>12}{:>9}{:>20}{:>15}",
-        "puzzles", "rolls", "subtrees", "mean steps", "most", "busy, a lane each", "busy, queued"
+        "{:>8}{:>7}{:>10}{:>12}{:>9}{:>20}{:>15}{:>20}",
+        "puzzles", "rolls", "subtrees", "mean steps", "most", "busy, a lane each", "busy, queued", "host ns a subtree"
     );
-    for (puzzles, rolls) in [(1, 10), (1, 14), (1, 16), (256, 10), (4096, 10)] {
+    for (puzzles, rolls) in [(1, 10), (1, 14), (1, 16), (256, 10), (4096, 10), (65_536, 10)] {
         lane_use(&gpu, &random_puzzles(0, rolls).take(puzzles).collect::<Vec<_>>())?;
     }
     host_work(&gpu)
 }
 
 fn lane_use(gpu: &Arc<Gpu>, puzzles: &[Vec<u8>]) -> Result<()> {
-    let subtrees: Vec<Subtree> = split(YutRules::default(), puzzles, YutDetail::Games).collect();
-    let mut search = GpuSearch::new(gpu, YutRules::default(), true)?;
-    let mut steps: Vec<u64> = Vec::new();
-    for flight in subtrees.chunks(GpuSearch::FLIGHT) {
-        steps.extend(search.search(puzzles, flight)?.iter().map(|outcome| u64::from(outcome.steps)));
+    let (mut search, rules) = (GpuSearch::new(gpu, YutRules::default(), true)?, YutRules::default());
+    let (mut steps, mut queued, mut host) = (Vec::<u64>::new(), 0, Duration::MAX);
+    // The first pass also pays for compiling the shader, and for the first touch of each buffer.
+    for _ in 0..3 {
+        let (start, mut flights, mut answers) = (ThreadTime::now(), Vec::new(), Vec::with_capacity(puzzles.len()));
+        split(rules, puzzles, YutDetail::Games, |flight| {
+            flights.push(flight);
+            Some(())
+        });
+        for flight in &flights {
+            search.search(&flight.roots, |outcomes| {
+                Landed { flight, outcomes, puzzles, rules, counting: true }.reduce(&mut answers)
+            })?;
+        }
+        host = host.min(start.elapsed());
+        for flight in flights.iter().filter(|_| steps.is_empty()).collect::<Vec<_>>() {
+            let own: Vec<u64> = search
+                .search(&flight.roots, |outcomes| outcomes.iter().map(|outcome| outcome.steps.into()).collect())?;
+            queued += time_with_queue(&own);
+            steps.extend(own);
+        }
     }
     let longest = |steps: &[u64]| steps.iter().copied().max().unwrap_or(0);
 
     // Without a queue, each batch of lanes would last as long as its largest subtree.
     let unqueued: u64 = steps.chunks(LANES).map(longest).sum();
-    let queued: u64 = steps.chunks(GpuSearch::FLIGHT).map(time_with_queue).sum();
     let total = steps.iter().sum::<u64>() as f64;
     let [unqueued, queued] = [unqueued, queued].map(|time| 100.0 * total / (time as f64 * LANES as f64));
     let (count, rolls, mean) = (puzzles.len(), puzzles[0].len(), total / steps.len() as f64);
     println!(
-        "{count:>8}{rolls:>7}{:>10}{mean:>12.0}{:>9}{unqueued:>19.0}%{queued:>14.0}%",
+        "{count:>8}{rolls:>7}{:>10}{mean:>12.0}{:>9}{unqueued:>19.0}%{queued:>14.0}%{:>20.0}",
         steps.len(),
-        longest(&steps)
+        longest(&steps),
+        host.as_nanos() as f64 / steps.len() as f64
     );
     Ok(())
 }
@@ -71,7 +89,7 @@ fn host_work(gpu: &Arc<Gpu>) -> Result<()> {
     let mut walkers = Runner::<Walkers>::new(&engine, Walkers::new(board, 0), WAVE)?;
     let span = Span { indexes: 0..64, burn_in: 4, steps: 4 };
     walkers.run(&span, &Control::default())?;
-    let (before, start) = (gpu.meter().dispatches, cpu_time::ThreadTime::now());
+    let (before, start) = (gpu.meter().dispatches, ThreadTime::now());
     for _ in 0..500 {
         walkers.run(&span, &Control::default())?;
     }

@@ -114,15 +114,13 @@ impl YutAnswer {
         self.dead_end.as_ref().map(|line| line.len() + 1)
     }
 
-    /// Takes in the answer for other games of the same puzzle, as if it stood `copies` times.
-    pub(crate) fn absorb(&mut self, other: &Self, copies: u64) {
-        if let (Some(games), Some(more)) = (&mut self.games, other.games) {
-            *games = games.joined(self.best.cmp(&other.best), more.times(copies));
+    /// Takes in the answer for games of the same puzzle that come later in order.
+    pub(crate) fn absorb(&mut self, later: Self) {
+        let games = self.games.zip(later.games).map(|(games, more)| games.joined(self.best.cmp(&later.best), more));
+        if later.best > self.best {
+            *self = later;
         }
-        if other.best > self.best || (other.best == self.best && other.line < self.line) {
-            self.best = other.best;
-            self.line.clone_from(&other.line);
-        }
+        self.games = games;
     }
 }
 

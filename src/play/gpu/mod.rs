@@ -99,6 +99,23 @@ pub fn shader(table: &Table) -> Shader {
     }
 }
 
+/// `shader` with the tables of `matches`, and room for the games of `workgroups`.
+pub fn kernel(gpu: &Arc<Gpu>, matches: &Matches, shader: &Shader, workgroups: u32) -> Result<Kernel> {
+    let (compiled, layout) = (Compiled::new(matches), Layout::new(&matches.table));
+    let (rules, opening) = (Rules::new(matches, &compiled), layout.opening(&matches.table, &compiled));
+    let tables =
+        [bytemuck::cast_slice(std::slice::from_ref(&*compiled.tables)), &compiled.words[..], &opening].concat();
+    let slots = u64::from(layout.workgroup_size() * workgroups);
+    let bindings = [
+        Binding::Uniform(bytemuck::cast_slice(std::slice::from_ref(&rules))),
+        Binding::ReadOnly(&tables),
+        Binding::State(slots * SAVED_WORDS),
+        Binding::State(slots * u64::from(layout.words)),
+        Binding::Results((PROGRESS_WORDS + COUNTS_WORDS) as u64 + u64::from(MAX_ROUNDS)),
+    ];
+    Kernel::new(gpu, shader, &bindings)
+}
+
 pub struct GpuGames {
     kernel: Kernel,
     device: Device,
@@ -119,22 +136,11 @@ struct Device {
 impl GpuGames {
     /// Makes room for up to `expected` games at a time.
     pub fn new(gpu: &Arc<Gpu>, matches: &Matches, expected: u32) -> Result<Self> {
-        let (compiled, layout, table) = (Compiled::new(matches), Layout::new(&matches.table), &matches.table);
-        let (rules, opening) = (Rules::new(matches, &compiled), layout.opening(table, &compiled));
-        let tables =
-            [bytemuck::cast_slice(std::slice::from_ref(&*compiled.tables)), &compiled.words[..], &opening].concat();
         // A software adapter runs its threads in turn, so more of them would only lengthen the tail.
         let threads = expected.clamp(1, if gpu.info.software { 1 << 9 } else { 1 << 17 });
-        let (workgroup_size, most_workgroups) = (layout.workgroup_size(), threads.div_ceil(layout.workgroup_size()));
-        let slots = u64::from(workgroup_size * most_workgroups);
-        let bindings = [
-            Binding::Uniform(bytemuck::cast_slice(std::slice::from_ref(&rules))),
-            Binding::ReadOnly(&tables),
-            Binding::State(slots * SAVED_WORDS),
-            Binding::State(slots * u64::from(layout.words)),
-            Binding::Results((PROGRESS_WORDS + COUNTS_WORDS) as u64 + u64::from(MAX_ROUNDS)),
-        ];
-        let most_turns = most_turns_in_a_cycle(compiled.property_squares.len() as u64);
+        let (table, workgroup_size) = (&matches.table, Layout::new(&matches.table).workgroup_size());
+        let most_workgroups = threads.div_ceil(workgroup_size);
+        let most_turns = most_turns_in_a_cycle(table.sets.iter().map(|set| set.squares.len() as u64).sum());
         let device = Device {
             gpu: gpu.clone(),
             workgroup_size,
@@ -143,7 +149,7 @@ impl GpuGames {
             all_cycles: Pace::new(DISPATCH_SECONDS, 1 << 11),
             cycles_each: Pace::new(DISPATCH_SECONDS, 4),
         };
-        Ok(Self { kernel: Kernel::new(gpu, &shader(table), &bindings)?, device })
+        Ok(Self { kernel: kernel(gpu, matches, &shader(table), most_workgroups)?, device })
     }
 
     fn play(&mut self, span: &Span, control: &Control, tally: &mut Tally) -> Result<()> {

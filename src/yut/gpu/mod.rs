@@ -1,17 +1,19 @@
 //! The `gpu` engine: split the trees, search the subtrees on the device, check them, and put them together again.
 
+pub mod flight;
 pub mod search;
 pub mod split;
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::thread;
 
+use flight::{Branch, Flight, Landed};
 use search::GpuSearch;
-use split::{Subtree, split};
 
 use super::check;
 use super::puzzle::{YutAnswer, YutDetail, YutRules};
 use crate::engine::{Check, Engine};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 
 pub struct GpuSolver {
@@ -31,38 +33,46 @@ impl GpuSolver {
         })
     }
 
+    /// Another thread cuts the next flight while the device searches this one.
     pub fn solve(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
-        let mut answers = vec![YutAnswer::unplayable(self.detail); puzzles.len()];
-        let mut subtrees = split(self.rules, puzzles, self.detail).peekable();
-        while subtrees.peek().is_some() {
-            let flight: Vec<Subtree> = subtrees.by_ref().take(GpuSearch::FLIGHT).collect();
-            for (subtree, answer) in flight.iter().zip(self.search_checked(puzzles, &flight)?) {
-                answers[subtree.puzzle].absorb(&answer, subtree.copies);
-            }
-        }
+        let (rules, detail, mut answers) = (self.rules, self.detail, Vec::with_capacity(puzzles.len()));
+        thread::scope(|scope| {
+            let (sender, flights) = mpsc::sync_channel(0);
+            let split = move || split::split(rules, puzzles, detail, |flight| sender.send(flight).ok());
+            let splitter = thread::Builder::new().spawn_scoped(scope, split);
+            splitter.map_err(|cause| Error::Device(format!("cannot start a thread to feed the GPU: {cause}")))?;
+            flights.into_iter().try_for_each(|flight| self.fly(puzzles, &flight, |landed| landed.reduce(&mut answers)))
+        })?;
         Ok(answers)
     }
 
     pub fn solve_subtree(&mut self, rolls: &[u8], prefix: &[u8]) -> Result<YutAnswer> {
-        let subtree = Subtree::after(self.rules, rolls, prefix)?;
-        Ok(self.search_checked(&[rolls.into()], &[subtree])?.swap_remove(0))
+        let flight = split::only(self.rules, rolls, prefix)?;
+        self.fly(&[rolls.into()], &flight, |landed| landed.answer(&flight.branches[0], 0))
     }
 
-    fn search_checked(&mut self, puzzles: &[Vec<u8>], subtrees: &[Subtree]) -> Result<Vec<YutAnswer>> {
-        let (outcomes, counting) = (self.search.search(puzzles, subtrees)?, self.detail == YutDetail::Games);
-        let answers: Vec<YutAnswer> = (subtrees.iter().zip(outcomes))
-            .map(|(subtree, outcome)| outcome.answer(subtree, &puzzles[subtree.puzzle], counting))
-            .collect();
-        let checked = match self.engine.check {
-            Check::Off => 0,
-            Check::Sample => 1,
-            Check::Full => subtrees.len(),
-        };
-        let pairs: Vec<(&Subtree, &YutAnswer)> = subtrees.iter().zip(&answers).take(checked).collect();
-        let check = |(subtree, answer): &(&Subtree, &YutAnswer)| {
-            check::subtree(&self.engine, self.rules, &puzzles[subtree.puzzle], &subtree.prefix, answer)
-        };
-        self.engine.cpu.map(&pairs, check).into_iter().collect::<Result<()>>()?;
-        Ok(answers)
+    /// Searches a flight, and gives it to `read` once it has passed its check.
+    fn fly<T>(&mut self, puzzles: &[Vec<u8>], flight: &Flight, read: impl FnOnce(&Landed<'_>) -> T) -> Result<T> {
+        let (engine, rules, counting) = (&self.engine, self.rules, self.detail == YutDetail::Games);
+        self.search.search(&flight.roots, |outcomes| {
+            let landed = Landed { flight, outcomes, puzzles, rules, counting };
+            check_flight(engine, &landed).map(|()| read(&landed))
+        })?
     }
+}
+
+fn check_flight(engine: &Engine, landed: &Landed<'_>) -> Result<()> {
+    let checked = match engine.check {
+        Check::Off => 0,
+        Check::Sample => 1,
+        Check::Full => usize::MAX,
+    };
+    let all =
+        landed.flight.branches.iter().flat_map(|branch| branch.subtrees.clone().map(move |subtree| (branch, subtree)));
+    let check = |&(branch, subtree): &(&Branch, usize)| {
+        let mut prefix = vec![0; branch.depth];
+        landed.spell_prefix(subtree, &mut prefix);
+        check::subtree(engine, landed.rules, &landed.puzzles[branch.puzzle], &prefix, &landed.answer(branch, subtree))
+    };
+    engine.cpu.map(&all.take(checked).collect::<Vec<_>>(), check).into_iter().collect()
 }
