@@ -6,6 +6,7 @@ pub mod board;
 pub mod check;
 pub mod cpu;
 pub mod gpu;
+mod heading;
 pub mod input;
 pub mod judge;
 pub mod mistakes;

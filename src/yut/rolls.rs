@@ -51,10 +51,11 @@ pub fn parse_roll(word: &str) -> Option<u8> {
     matches!(characters.as_str(), "" | ".0" | ".00").then_some(roll as u8)
 }
 
-/// What a spreadsheet shows for a formula that failed, in any language: `#SPILL!`, `#NAME?`, `#N/A`, `#NV`.
+/// What a spreadsheet shows for a formula that failed, in any language: `#SPILL!`, `#NAME?`, `#N/A`, `#NV`, `Err:502`.
 pub fn is_error_value(word: &str) -> bool {
     let is_marked = word.ends_with(['!', '?']) || word.contains('/') || word == "#NV";
-    word.starts_with('#') && is_marked && word.contains(char::is_uppercase) && !word.contains(char::is_lowercase)
+    let is_shouted = word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+    word.starts_with('#') && is_marked && is_shouted || word.starts_with("Err:")
 }
 
 /// A spreadsheet's errors begin with `#` too, and must not hide the rest of their row.
@@ -64,9 +65,10 @@ pub fn without_comment(line: &str) -> &str {
     let (word, after) = rest.split_at(rest.find([' ', ',', ';', '\t', '"']).unwrap_or(rest.len()));
     let is_edge = |c: char| matches!(c, ',' | ';' | '\t' | '"');
     let fills_cell = after.starts_with(is_edge) || after.is_empty() && before.ends_with(is_edge);
-    let is_shouted = word.len() > 2 && !word.contains(char::is_lowercase) && !word.contains(char::is_numeric);
-    // A column that is too narrow for its number shows `###`.
+    let is_code = word.len() > 1 && !word.contains(|c: char| c.is_lowercase() || c.is_numeric());
+    // A column that is too narrow for its number shows `#`, `##` or `###`.
     let is_amid_rolls =
         word.starts_with("###") && !before.trim().is_empty() && words(after).all(|word| parse_roll(word).is_some());
-    if is_error_value(word) || is_shouted && (fills_cell || is_amid_rolls) { line } else { before }
+    let is_lone_hash = word == "#" && after.starts_with([',', ';']);
+    if is_error_value(word) || is_code && (fills_cell || is_amid_rolls) || is_lone_hash { line } else { before }
 }

@@ -52,6 +52,10 @@ fn titles_headers_and_columns_that_are_not_rolls() {
         "My puzzles,,\n5,2,1\n1,2,1",
         ",a,b,c\n,5,2,1\n,1,2,1",
         "n1,n2,n3\n5,2,1\n1,2,1",
+        "moves1,moves2,moves3\n5,2,1\n1,2,1",
+        "2024-05-01,,\nRoll #1,Roll #2,Roll #3\n5,2,1\n1,2,1",
+        ",Yut puzzles\n5,2,1\n1,2,1",
+        "Puzzle set A, by Kim\n5 2 1\n1 2 1",
         "########\n### Part 1\n#TODO\n\t5 2 1 ### hard\n1,\t2,\t1 #2",
     ];
     for batch in ordinary {
@@ -66,6 +70,14 @@ fn titles_headers_and_columns_that_are_not_rolls() {
         "Unnamed: 0\ta\tb\tc\n0\t5\t2\t1\n1\t1\t2\t1",
         "#,a,b,c\n1,5,2,1\n2,1,2,1",
         "번호,r1,r2,r3\n1,5,2,1\n2,1,2,1",
+        "Puzzle #,r1,r2,r3\n#1,5,2,1\n#2,1,2,1",
+        "Game,First,Second,Third\n1,5,2,1\n2,1,2,1",
+        "# id,r1,r2,r3\n1,5,2,1\n2,1,2,1",
+        "Unnamed: 0,id,r1,r2,r3\n0,1,5,2,1\n1,2,1,2,1",
+        "r1,r2,r3,id\n5,2,1,1\n1,2,1,2",
+        "r1,r2,r3\n1,5,2,1\n2,1,2,1",
+        "   r1  r2  r3\n0   5   2   1\n1   1   2   1",
+        "game,rolls\n1,5,2,1\n2,1,2,1",
         "id a b c\n1 5 2 1\n2  1 2 1",
         ",rolls\n0,\"[5, 2, 1]\"\n1,\"[1, 2, 1]\"",
         "puzzle,best\n5 2 1,45\n1 2 1,4",
@@ -74,6 +86,11 @@ fn titles_headers_and_columns_that_are_not_rolls() {
         let ran = Folder::new().feed("yut --batch -", batch).ok().says("line 2").says("left out");
         assert_eq!((&ran.out, ran.err.lines().count()), (&plain, 1), "{batch}");
     }
+    let titled =
+        Folder::new().feed("yut --batch -", "Yut puzzles, best scores\n5,2,1\n1,2,1").ok().says("longer puzzle");
+    assert_eq!(titled.out, plain);
+    assert_eq!(Folder::new().feed("yut --batch -", "id,a,b,c\nmore words\n1,5,2,1\n2,1,2,1").ok().out, plain);
+    Folder::new().feed("yut --batch -", "1,5\n2,5\n3,5").ok().says("counts 1, 2, 3");
     let short = Folder::new().feed("yut --batch -", "a,b,c\n5,2,1\n5,2,\n5").ok().says("line 3: the row has 2 rolls");
     assert_eq!((&*short.out, short.err.lines().count()), ("45\n26\n10\n", 1));
 }
@@ -83,7 +100,9 @@ fn a_missing_roll_is_never_passed_over() {
     for row in [",1,2", "1\t\t3", "\t1\t2", "1;;2"] {
         Folder::new().feed("yut --batch -", format!("a,b,c\n{row}")).fails(2, "line 2: there is an empty cell");
     }
-    for value in ["#SPILL!", "#NV", "###", "#WERT!", "#N/A", "#¡REF!", "#Н/Д", "#GETTING_DATA", "NA", "nan"] {
+    for value in
+        ["#SPILL!", "#NV", "###", "##", "Err:502", "#WERT!", "#N/A", "#¡REF!", "#Н/Д", "#GETTING_DATA", "NA", "nan"]
+    {
         for row in ["1,2,@,4", "1;2;@", "@\t2", "@,@,@"] {
             let batch = row.replace('@', value) + "\n1,2,3";
             Folder::new().feed("yut --batch -", batch).fails(2, &format!("line 1: `{value}` is not a roll"));

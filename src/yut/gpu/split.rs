@@ -35,7 +35,7 @@ impl Node {
         Some(Self { position, packed: self.packed ^ u32::from(change) << (5 * piece), stem })
     }
 
-    fn board(&self, flight: &mut Flight, later_rolls: u32) {
+    fn add_to(&self, flight: &mut Flight, later_rolls: u32) {
         flight.roots.push(Root { position: self.packed, started: self.position.started().into(), rolls: later_rolls });
         flight.stems.push(self.stem);
     }
@@ -57,7 +57,7 @@ pub fn only(rules: YutRules, rolls: &[u8], prefix: &[u8]) -> Result<Flight> {
         refuse!("a subtree must be a legal line in which pieces leave the start in order");
     };
     let mut flight = Flight::default();
-    node.board(&mut flight, packed_rolls(&rolls[prefix.len()..]));
+    node.add_to(&mut flight, packed_rolls(&rolls[prefix.len()..]));
     flight.branches.push(Branch { puzzle: 0, depth: prefix.len(), subtrees: 0..1 });
     Ok(flight)
 }
@@ -117,12 +117,12 @@ impl<F: FnMut(Flight) -> Option<()>> Splitter<F> {
             (self.send)(std::mem::take(&mut self.flight))?;
         }
         let Some((&roll, later)) = rolls.split_first() else {
-            node.board(&mut self.flight, self.later_rolls);
+            node.add_to(&mut self.flight, self.later_rolls);
             return Some(());
         };
         for piece in node.position.candidates(self.rules) {
             match node.play(self.rules, piece, roll) {
-                Some(child) if later.is_empty() => child.board(&mut self.flight, self.later_rolls),
+                Some(child) if later.is_empty() => child.add_to(&mut self.flight, self.later_rolls),
                 Some(child) => self.descend(&child, later)?,
                 None => {}
             }
