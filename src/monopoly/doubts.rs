@@ -1,7 +1,7 @@
 //! Reasons to trust a job's odds less than their standard errors suggest.
 
 use super::confidence::margin;
-use super::drift::{self, Sighting};
+use super::drift::{self, Pilot, Sighting};
 use super::exact::Outlook;
 use super::size::Size;
 use super::tally::{GROUPS, Tally};
@@ -48,7 +48,12 @@ impl Doubts {
             _ => None,
         };
         let is_long_run = usual_burn_in.is_some() && of_burn_in.is_none();
-        let sightings = if is_long_run { drift::pilot(board, size.burn_in.min(MAX_BURN_IN)) } else { Vec::new() };
+        let Pilot { sightings, untried_cycle } =
+            if is_long_run { drift::pilot(board, size.burn_in.min(MAX_BURN_IN)) } else { Pilot::default() };
+        let of_burn_in = of_burn_in.or(untried_cycle.filter(|&cycle| cycle > size.burn_in).map(|cycle| format!(
+            "a deck of this board takes about {} rolls to go round, and the burn-in is only {}, so the odds may be off by \
+             more than their errors",
+            rounded(cycle as f64), with_commas(size.burn_in))));
         let (fates, shares) = outlook.map(|outlook| (outlook.fates, outlook.shares)).unzip();
         let by_chain = fates.filter(|fates| fates.len() > 1).into_iter().flatten().map(f64::recip);
         let rarities =
@@ -74,10 +79,10 @@ impl Doubts {
         let walkers = size.active_walkers();
         let mut warnings = Vec::from_iter(self.of_burn_in.clone().or_else(|| self.of_drift(size)));
         let rarest = self.rarities.iter().copied().fold(0.0, f64::max);
-        if f64::from(walkers) < WALKERS_PER_FATE * rarest {
-            let needed = WALKERS_PER_FATE * rarest;
+        let needed = WALKERS_PER_FATE * rarest;
+        if f64::from(walkers) < needed {
             let remedy = if needed < u32::MAX.into() {
-                format!("it takes about {}", rounded(needed))
+                format!("it takes about {} walkers", with_commas(needed.round() as u64))
             } else {
                 "no job has enough".into()
             };

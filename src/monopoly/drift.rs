@@ -1,7 +1,8 @@
 //! Trying a board whose decks are cycled, for what its Markov chain cannot show.
 //!
 //! The chain draws cards independently. A deck that is cycled can fall into step with the dice, so that walkers never
-//! forget when they started, or it can steer a few walkers to fates of their own. So a pilot of walkers is played on, well
+//! forget when they started, or it can steer a few walkers to fates of their own. One that is seldom drawn from can
+//! take far longer than the burn-in to go round. So a pilot of walkers is played on, well
 //! past the burn-in, and its first counted rolls are compared with its later ones.
 
 use super::cpu::portable::{Counts, Portable, TROOP, Troop};
@@ -16,7 +17,9 @@ const BUDGET: u64 = 1 << 25;
 const MOST_WALKERS: u64 = 1 << 13;
 /// Early rolls are counted over the first 1, 4, 16, 64, 256 and 1,024, so that both fast and slow swings show.
 const WINDOWS: [u64; 6] = [1, 4, 16, 64, 256, 1024];
-const LATE_ROLLS: u64 = 2048;
+const FEWEST_LATE_ROLLS: u64 = 2048;
+/// A pilot cannot afford to see a deck go round if that takes more rolls than this.
+const LONGEST_CYCLE: u64 = 1 << 16;
 /// Some thousand differences are looked at, so it takes this many standard errors to believe one.
 const BEYOND_CHANCE: f64 = 5.5;
 /// The standard board draws on one roll in seven. Up to this share, the dice keep the decks out of step.
@@ -41,42 +44,73 @@ impl Sighting {
     }
 }
 
-/// By square; empty if the board needs no pilot.
-pub fn pilot(board: &Board, burn_in: u64) -> Vec<Sighting> {
+#[derive(Default)]
+pub struct Pilot {
+    /// By square; empty if the board needs no pilot.
+    pub sightings: Vec<Sighting>,
+    /// The rolls that a deck takes to go round, if they are too many to try.
+    pub untried_cycle: Option<u64>,
+}
+
+pub fn pilot(board: &Board, burn_in: u64) -> Pilot {
     if board.rules.decks == DeckOrder::Random || board.decks.is_empty() {
-        return Vec::new();
+        return Pilot::default();
     }
     let engine = Portable::new(Moves::compile(board));
-    if is_calm(&engine) {
-        return Vec::new();
+    let (draws_per_roll, cycle) = survey(&engine, burn_in);
+    let has_plain_dice = board.rules.faces.is_none() && board.rules.dice.outcomes() >= 6;
+    if has_plain_dice && draws_per_roll < CALM_DRAWS && cycle <= 2 * burn_in {
+        return Pilot::default();
     }
-    let walkers = (BUDGET / (burn_in + WINDOWS[5] + LATE_ROLLS)).min(MOST_WALKERS) as u32;
+    let untried_cycle = (cycle > LONGEST_CYCLE).then_some(cycle);
+    Pilot {
+        sightings: sightings(board, &engine, burn_in, if untried_cycle.is_some() { 0 } else { cycle }),
+        untried_cycle,
+    }
+}
+
+/// The cards drawn in a roll, and the rolls that the slowest deck takes to go round. One that is never seen is left out.
+fn survey(engine: &Portable, burn_in: u64) -> (f64, u64) {
+    const STRETCH: u64 = 256;
+    const MOST_ROLLS: u64 = 1 << 22;
+    const ENOUGH_DRAWS: u64 = 64;
+    let (mut troop, sizes, mut rolls) = (Troop::new(engine, SEED, 0..TROOP as u32), &engine.moves.deck_sizes, 0);
+    troop.play(burn_in, None);
+    troop.draws.fill(0);
+    while rolls < MOST_ROLLS && troop.draws[..sizes.len()].iter().any(|&draws| draws < ENOUGH_DRAWS) {
+        troop.play(STRETCH, None);
+        rolls += STRETCH * TROOP as u64;
+    }
+    let cycles = sizes.iter().zip(troop.draws).filter_map(|(&size, draws)| (size as u64 * rolls).checked_div(draws));
+    (troop.draws.iter().sum::<u64>() as f64 / rolls as f64, cycles.max().unwrap_or(0))
+}
+
+/// The late rolls begin once every deck has gone round, and last until it has gone round again.
+fn sightings(board: &Board, engine: &Portable, burn_in: u64, cycle: u64) -> Vec<Sighting> {
+    let (pause, late_rolls) = (cycle.saturating_sub(WINDOWS[5]), cycle.max(FEWEST_LATE_ROLLS));
+    let walkers = (BUDGET / (burn_in + WINDOWS[5] + pause + late_rolls)).min(MOST_WALKERS) as u32;
     let mut squares = vec![Spreads::default(); board.squares.len()];
     for first in (0..walkers).step_by(TROOP) {
-        let (mut troop, mut played) = (Troop::new(&engine, SEED, first..first + TROOP as u32), 0);
+        let (mut troop, mut played) = (Troop::new(engine, SEED, first..first + TROOP as u32), 0);
         let [mut early, mut late]: [Box<Counts>; 2] = [bytemuck::zeroed_box(), bytemuck::zeroed_box()];
         troop.play(burn_in, None);
         let snapshots = WINDOWS.map(|window| {
             troop.play(window - std::mem::replace(&mut played, window), Some(&mut early));
             early.clone()
         });
-        troop.play(LATE_ROLLS, Some(&mut late));
+        troop.play(pause, None);
+        troop.play(late_rolls, Some(&mut late));
         for walker in 0..TROOP {
             for (square, spreads) in squares.iter_mut().enumerate() {
-                spreads
-                    .add(snapshots.each_ref().map(|counts| counts[walker][square] as f64), late[walker][square] as f64);
+                spreads.add(
+                    snapshots.each_ref().map(|counts| counts[walker][square] as f64),
+                    late[walker][square] as f64,
+                    late_rolls,
+                );
             }
         }
     }
     squares.iter().map(Spreads::sighting).collect()
-}
-
-fn is_calm(engine: &Portable) -> bool {
-    const ROLLS: u64 = 256;
-    let (mut troop, dice) = (Troop::new(engine, SEED, 0..TROOP as u32), &engine.moves.marked_dice);
-    troop.play(ROLLS, None);
-    let has_plain_dice = dice.faces.is_none() && dice.dice.outcomes() >= 6;
-    has_plain_dice && (troop.draws as f64) < CALM_DRAWS * (ROLLS * TROOP as u64) as f64
 }
 
 /// Over the pilot's walkers, for one square.
@@ -88,9 +122,9 @@ struct Spreads {
 }
 
 impl Spreads {
-    fn add(&mut self, early: [f64; WINDOWS.len()], late: f64) {
+    fn add(&mut self, early: [f64; WINDOWS.len()], late: f64, late_rolls: u64) {
         for ((difference, count), rolls) in self.differences.iter_mut().zip(early).zip(WINDOWS) {
-            difference.add(count - late * rolls as f64 / LATE_ROLLS as f64);
+            difference.add(count - late * rolls as f64 / late_rolls as f64);
         }
         self.early.iter_mut().zip(&early[4..]).for_each(|(moments, &count)| moments.add(count));
         self.late.add(late);

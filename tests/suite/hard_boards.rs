@@ -48,6 +48,14 @@ fn the_smallest_chances_do_not_upset_the_solver() {
 #[test]
 fn decks_that_never_settle_are_warned_of() {
     assert!(is_warned_of(&on("fixed-deck-periodic", "--rolls 1e8 --backend cpu"), "cycled decks"));
+    // Its Pit has 1/65 of the rolls, but only half of that until a deck has gone round, after some 8,000.
+    assert!(is_warned_of(&on("slow-deck", "--rolls 1e8 --backend cpu"), "cycled decks"));
+    let patient = on("slow-deck", "--rolls 6.4e7 --walkers 64 --burn-in 20000");
+    assert!(
+        (column(&patient, "probability")[4] - 1.0 / 65.0).abs() < 1e-4 && patient["warnings"][0].is_null(),
+        "{}",
+        patient["warnings"]
+    );
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! The general path: any board on any processor, with no vector instructions.
 //!
 //! Whether a roll draws a card cannot be predicted, so no branch asks. Walkers move together in a *troop*: one pass moves
-//! them all and lists those that are owed a card, and another draws for those on the list.
+//! them all and marks those that are owed a card, and another draws for those that are marked.
 
 use std::ops::Range;
 
 use super::hand::Hand;
-use crate::board::MAX_SQUARES;
+use crate::board::{MAX_DECKS, MAX_SQUARES};
 use crate::control::Control;
 use crate::error::Result;
 use crate::monopoly::moves::Moves;
@@ -74,8 +74,8 @@ pub struct Troop<'a> {
     words: [u32; TROOP],
     rolls_in_word: u32,
     states: [u32; TROOP],
-    /// The cards that all of them have drawn.
-    pub draws: u64,
+    /// The cards that all of them have drawn from each deck.
+    pub draws: [u64; MAX_DECKS],
 }
 
 impl<'a> Troop<'a> {
@@ -83,11 +83,11 @@ impl<'a> Troop<'a> {
     pub fn new(engine: &'a Portable, seed: u64, walkers: Range<u32>) -> Self {
         let dice = walkers.clone().map(|walker| Generator::new(seed, walker, Purpose::Dice)).collect();
         let hands = walkers.map(|walker| Hand::deal(&engine.moves, seed, walker)).collect();
-        Self { engine, dice, hands, words: [0; _], rolls_in_word: 0, states: [0; _], draws: 0 }
+        Self { engine, dice, hands, words: [0; _], rolls_in_word: 0, states: [0; _], draws: [0; _] }
     }
 
     pub fn play(&mut self, rolls: u64, mut counts: Option<&mut Counts>) {
-        let (engine, dice, walkers) = (self.engine, self.engine.moves.dice, self.dice.len());
+        let (engine, dice) = (self.engine, self.engine.moves.dice);
         let (per_word, rolls_per_word, listed) = (dice.per_word(), dice.rolls_per_word(), &engine.landings[..]);
         for _ in 0..rolls {
             if self.rolls_in_word == 0 {
@@ -105,10 +105,22 @@ impl<'a> Troop<'a> {
                 });
             }
             if let Some(counts) = &mut counts {
-                for (counts, &state) in counts.iter_mut().zip(&self.states[..walkers]) {
-                    counts[usize::from(engine.squares[state as usize])] += 1;
-                }
+                self.count(counts);
             }
+        }
+    }
+
+    /// The squares of several walkers are looked up before any is counted. Many processors, and most virtual machines, hold
+    /// back a load until the address of every earlier store is known.
+    fn count(&self, counts: &mut Counts) {
+        let (squares, walkers) = (&self.engine.squares[..], self.dice.len());
+        let (eights, rest) = self.states[..walkers].as_chunks::<8>();
+        for (counts, states) in counts.as_chunks_mut::<8>().0.iter_mut().zip(eights) {
+            let found = states.map(|state| squares[state as usize]);
+            counts.iter_mut().zip(found).for_each(|(counts, square)| counts[usize::from(square)] += 1);
+        }
+        for (counts, &state) in counts[walkers - rest.len()..].iter_mut().zip(rest) {
+            counts[usize::from(squares[state as usize])] += 1;
         }
     }
 
@@ -116,23 +128,22 @@ impl<'a> Troop<'a> {
     fn roll(&mut self, take_landing: impl Fn(&mut u32) -> u32) {
         let (moves, table) = (&self.engine.moves, &self.engine.states);
         let (results, first_row, decks_at) = (&table.words[..], table.count as u32, table.decks_at.map(|at| at as u32));
-        let (mut owed, mut listed) = ([0u8; TROOP], 0);
-        for (walker, (state, word)) in self.states[..self.dice.len()].iter_mut().zip(&mut self.words).enumerate() {
+        let mut owed = 0u64;
+        for (state, word) in self.states[..self.dice.len()].iter_mut().zip(&mut self.words).rev() {
             *state = results[(*state + take_landing(word)) as usize];
-            // Every walker is written down, and the list grows over only those that are owed.
-            owed[listed % TROOP] = walker as u8;
-            listed += usize::from(*state >= first_row);
+            owed = 2 * owed + u64::from(*state >= first_row);
         }
-        while listed > 0 {
-            self.draws += listed as u64;
-            for place in 0..std::mem::take(&mut listed) {
-                let walker = usize::from(owed[place % TROOP]) % TROOP;
+        while owed != 0 {
+            let mut waiting = std::mem::take(&mut owed);
+            while waiting != 0 {
+                let walker = waiting.trailing_zeros() as usize % TROOP;
+                waiting &= waiting - 1;
                 let row = self.states[walker];
                 let deck = decks_at[1..].iter().filter(|&&at| row >= at).count();
                 let card = self.hands[walker].draw(deck, moves.deck_sizes[deck], moves.deck_order);
+                self.draws[deck] += 1;
                 self.states[walker] = results[row as usize + card];
-                owed[listed % TROOP] = walker as u8;
-                listed += usize::from(self.states[walker] >= first_row);
+                owed |= u64::from(self.states[walker] >= first_row) << walker;
             }
         }
     }
