@@ -3,6 +3,7 @@
 use super::{Cell, Report, Table, duration};
 use crate::bench::{BenchComparison, BenchRecord, Measurement};
 use crate::engine::EngineInfo;
+use crate::error::Error;
 use crate::text::{join, plural, printable, rounded};
 
 const LEGEND: &str =
@@ -71,6 +72,9 @@ fn document(record: &BenchRecord, heading_mark: &str, render: fn(&Table) -> Stri
 }
 
 fn failure_text(failure: &str) -> String {
+    if failure == Error::Interrupted.to_string() {
+        return "INCOMPLETE: stopped before every workload was timed\n".into();
+    }
     format!("FAILED: {}\n", join(failure.lines().map(printable), "\n"))
 }
 

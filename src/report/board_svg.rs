@@ -133,9 +133,17 @@ fn jump(board: &Board, from: usize) -> Option<usize> {
     (to != from).then_some(to)
 }
 
-/// It bends towards `pull`, so that one between neighbours leaves the edge.
-fn arrow(from: Point, to: Point, pull: Point) -> Path {
-    let bend = ((from.0 + to.0 + pull.0) / 3.0, (from.1 + to.1 + pull.1) / 3.0);
+/// One that would run along the edge bends inwards, and one that would cross the caption bends round it.
+fn arrow(from: Point, to: Point, middle: Point) -> Path {
+    let (halfway, length) = ((from.0.midpoint(to.0), from.1.midpoint(to.1)), (to.0 - from.0).hypot(to.1 - from.1));
+    let sideways = ((from.1 - to.1) / length, (to.0 - from.0) / length);
+    let to_middle = (middle.0 - halfway.0) * sideways.0 + (middle.1 - halfway.1) * sideways.1;
+    let clearance = 0.65 * (middle.1 - CORNER);
+    let bulge = if to_middle.abs() > clearance { 20.0 + length / 10.0 } else { to_middle.abs() - clearance };
+    let bend = (
+        halfway.0 + 2.0 * bulge * to_middle.signum() * sideways.0,
+        halfway.1 + 2.0 * bulge * to_middle.signum() * sideways.1,
+    );
     let backwards = (bend.1 - to.1).atan2(bend.0 - to.0);
     let barb = |turn: f64| (to.0 + 16.0 * (backwards + turn).cos(), to.1 + 16.0 * (backwards + turn).sin());
     let [from, bend, to, left, right] =
@@ -178,7 +186,9 @@ fn caption(odds: &Odds) -> Vec<(String, f64)> {
         format!("from {}{part}", plural(sample.rolls_done, "roll"))
     }));
     details.extend((!odds.is_complete()).then(|| "incomplete".into()));
-    details.extend((!odds.warnings.is_empty()).then(|| "doubtful: see the run's warnings".into()));
+    details.extend(
+        (odds.run.sample.is_some() && !odds.warnings.is_empty()).then(|| "doubtful: see the run's warnings".into()),
+    );
     // The modal string is the answer to Project Euler's puzzle, and means nothing on another board.
     let is_puzzle = Board::parse(BUILT_IN[0].1)
         .is_ok_and(|euler| euler.fingerprint() == odds.board.fingerprint && euler.name == odds.board.name);
