@@ -34,26 +34,31 @@ fn main() -> Result<()> {
 
 fn lane_use(gpu: &Arc<Gpu>, puzzles: &[Vec<u8>]) -> Result<()> {
     let (mut search, rules) = (GpuSearch::new(gpu, YutRules::default(), true)?, YutRules::default());
-    let (mut steps, mut queued, mut host) = (Vec::<u64>::new(), 0, Duration::MAX);
-    // The first pass also pays for compiling the shader, and for the first touch of each buffer.
-    for _ in 0..3 {
-        let (start, mut flights, mut answers) = (ThreadTime::now(), Vec::new(), Vec::with_capacity(puzzles.len()));
+    let (mut steps, mut queued, mut flights) = (Vec::<u64>::new(), 0, Vec::new());
+    let mut host = least_thread_time(|| {
+        flights.clear();
         split(rules, puzzles, YutDetail::Games, |flight| {
             flights.push(flight);
             Some(())
         });
-        for flight in &flights {
-            search.search(&flight.roots, |outcomes| {
-                Landed { flight, outcomes, puzzles, rules, counting: true }.reduce(&mut answers)
-            })?;
-        }
-        host = host.min(start.elapsed());
-        for flight in flights.iter().filter(|_| steps.is_empty()).collect::<Vec<_>>() {
-            let own: Vec<u64> = search
-                .search(&flight.roots, |outcomes| outcomes.iter().map(|outcome| outcome.steps.into()).collect())?;
-            queued += time_with_queue(&own);
-            steps.extend(own);
-        }
+    });
+    let mut answers = Vec::new();
+    for flight in &flights {
+        let outcomes = search.search(&flight.roots, <[_]>::to_vec)?;
+        let landed = Landed { flight, outcomes: &outcomes, puzzles, rules, counting: true };
+        let earlier = answers.len();
+        host += least_thread_time(|| {
+            answers.truncate(earlier);
+            landed.reduce(&mut answers);
+        });
+        // A slow adapter needs many dispatches where a card needs few, so the transfers are timed with nothing to search.
+        let mut trivial = flight.roots.clone();
+        trivial.iter_mut().for_each(|root| root.rolls = 1);
+        host += least_thread_time(|| search.search(&trivial, |_| ()).expect("the same search has just run"));
+
+        let own: Vec<u64> = outcomes.iter().map(|outcome| outcome.steps.into()).collect();
+        queued += time_with_queue(&own);
+        steps.extend(own);
     }
     let longest = |steps: &[u64]| steps.iter().copied().max().unwrap_or(0);
 
@@ -69,6 +74,15 @@ fn lane_use(gpu: &Arc<Gpu>, puzzles: &[Vec<u8>]) -> Result<()> {
         host.as_nanos() as f64 / steps.len() as f64
     );
     Ok(())
+}
+
+fn least_thread_time(mut work: impl FnMut()) -> Duration {
+    let timed = |_| {
+        let start = ThreadTime::now();
+        work();
+        start.elapsed()
+    };
+    (0..3).map(timed).min().unwrap_or_default()
 }
 
 /// The next subtree goes to whichever lane is free first, at the end of a round.

@@ -77,6 +77,7 @@ fn accepted_word(generator: ptr<function, Generator>, among: Uniform) -> u32 {
     // case pays nothing for wgpu's guard against endless loops, and nothing for moving the state between registers.
     var word = peek_word(*generator);
     if rejects(among, word) {
+        // path: a rejected word
         loop {
             next_word(generator);
             word = peek_word(*generator);

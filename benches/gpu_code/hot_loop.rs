@@ -32,6 +32,18 @@ impl<'a> Listing<'a> {
         loops
     }
 
+    /// The lines of each loop, and those that each forward branch skips.
+    pub fn blocks(&self) -> Vec<RangeInclusive<usize>> {
+        let skips = (0..self.lines.len()).filter(|&line| self.lines[line].starts_with("s_cbranch_execz"));
+        let skipped = skips.filter_map(|line| Some(line + 1..=self.target(line).filter(|&target| target > line)?));
+        skipped.chain(self.loops()).collect()
+    }
+
+    /// With their lines.
+    pub fn instructions(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        self.lines.iter().copied().enumerate().filter(|(_, text)| !text.ends_with(':'))
+    }
+
     /// The instructions of one turn of the loop that counts the most rolls, and how many it counts.
     ///
     /// The path goes into every branch but those that guard an inner loop, which are for a rejected word and for a

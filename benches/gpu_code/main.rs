@@ -1,8 +1,10 @@
 //! The shaders as machine code for AMD cards, which says more about a real GPU than any software adapter's timing.
 //!
-//! `cargo bench --bench gpu_code` needs Mesa's Vulkan drivers, and no GPU. Add `-- --listing` to see the hot loop.
+//! `cargo bench --bench gpu_code` needs Mesa's Vulkan drivers, and no GPU. Add `-- --listing` to see the walkers' hot
+//! loop, or `-- --paths` for the cost of each path of whole games.
 
 mod hot_loop;
+mod paths;
 mod radv;
 #[path = "../../tests/suite/translate.rs"]
 mod translate;
@@ -11,12 +13,14 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use ash::vk::DescriptorType;
-use dicewalk::internal::{Home, Shader, monopoly_shader, yut_shader};
+use dicewalk::internal::{Home, Shader, monopoly_shader, play_shader, yut_shader};
 use dicewalk::{Board, YutRules};
 
 /// The driver reads the card from its environment, so each gets a process. The headline figure is the last one's.
 const CARDS: [(&str, &str); 2] = [("RDNA3", "gfx1100"), ("RDNA2", "navi21")];
 const CARD_VARIABLE: &str = "RADV_FORCE_FAMILY";
+/// Those processes have no adapter that can run anything, so they are told how often each path is taken.
+const USES_VARIABLE: &str = "DICEWALK_PATH_USES";
 
 fn main() -> Result<()> {
     if let Ok(family) = std::env::var(CARD_VARIABLE) {
@@ -26,10 +30,14 @@ fn main() -> Result<()> {
     let manifests = folders.iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
     let drivers: Vec<_> = manifests.filter(|path| path.to_string_lossy().contains("radeon_icd")).collect();
     ensure!(!drivers.is_empty(), "Mesa's AMD driver is missing (Debian and Ubuntu: apt install mesa-vulkan-drivers)");
+    let uses = serde_json::to_string(&paths::uses(&paths::default_table()?)?)?;
     for (name, family) in CARDS {
         println!("\n{name} ({family})");
         let mut child = Command::new(std::env::current_exe()?);
-        child.args(std::env::args().skip(1)).env("VK_ICD_FILENAMES", std::env::join_paths(&drivers)?);
+        child
+            .args(std::env::args().skip(1))
+            .env(USES_VARIABLE, &uses)
+            .env("VK_ICD_FILENAMES", std::env::join_paths(&drivers)?);
         let status =
             child.env(CARD_VARIABLE, family).env("NODEVICE_SELECT", "1").env("RADV_DEBUG", "nocache").status()?;
         ensure!(status.success(), "compiling for {name} failed");
@@ -43,7 +51,9 @@ fn report(is_headline: bool) -> Result<()> {
         board.set_rule(key, value)?;
         Ok(monopoly_shader(&board, Home::Workgroup))
     };
+    let table = paths::default_table()?;
     let kernels = [
+        ("whole games", "play", play_shader(&table)),
         ("yut, best score", "search", yut_shader(YutRules::default(), false)),
         ("yut, counting", "search", yut_shader(YutRules::default(), true)),
         ("monopoly, dealing", "start", walk("euler", "dice", "2d6")?),
@@ -73,8 +83,12 @@ fn report(is_headline: bool) -> Result<()> {
         }
         println!();
     }
+    let is_asked_for = |flag: &str| is_headline && std::env::args().any(|argument| argument == flag);
+    let (names, uses) = (paths::names(&kernels[0].2), serde_json::from_str::<Vec<_>>(&std::env::var(USES_VARIABLE)?)?);
+    let lengths = paths::lengths(&compile(&paths::marked(&table), "play")?.assembly, names.len())?;
+    paths::report(&names, &lengths, &uses, is_asked_for("--paths"));
     if is_headline {
-        if std::env::args().any(|argument| argument == "--listing") {
+        if is_asked_for("--listing") {
             println!("\n{listing}");
         }
         println!("\n{per_roll:.1} instructions per roll");

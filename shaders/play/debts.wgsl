@@ -59,11 +59,18 @@ fn phase_after_debt() -> u32 {
     return select(phase_of_order(), EACH, game.others != 0u);
 }
 
+fn is_short(purse: u32) -> bool {
+    // Selling a hotel leaves four houses, and if the bank lacks them the sale goes on.
+    return purse < game.debt || game.standing.x > rules.houses;
+}
+
+// A long sale goes on in the next beat, rather than hold up the whole wave.
+const SALES_PER_BEAT = 3u;
+
 fn pay_debt() {
     let estate = owned(game.debtor);
     var purse = cash(game.debtor);
-    // Selling a hotel leaves four houses, and if the bank lacks them the sale goes on.
-    while purse < game.debt || game.standing.x > rules.houses {
+    for (var sales = 0u; sales < SALES_PER_BEAT && is_short(purse); sales++) {
         // path: debt, a sale
         let clear = estate & ~game.mortgaged & ~game.built;
         let for_sale = select(clear, estate & game.built, is_empty(clear));
@@ -84,10 +91,11 @@ fn pay_debt() {
         }
     }
     // path: debt, paying
-    let paid = min(purse, game.debt);
+    let is_unsettled = game.phase == DEBT && is_short(purse);
+    let paid = select(min(purse, game.debt), 0u, is_unsettled);
     store(game.debtor, purse - paid);
     receive(game.creditor, paid);
-    game.phase = select(phase_after_debt(), OUT, game.phase == OUT);
+    game.phase = select(phase_after_debt(), game.phase, is_unsettled || game.phase == OUT);
 }
 
 // Its cash has already gone to the creditor. Returns the properties that must follow.

@@ -5,7 +5,7 @@
 // it together. A *tick* offers the common paths. A *beat* is some ticks and then the rare paths. A *cycle* deals new
 // games and then plays some beats. Games are independent, so waiting changes no result.
 //
-// Comments that begin with `path:` name the stretches of code that benches/gpu_code counts.
+// Comments that begin with `path:` name the stretches of code that benches/gpu_code/paths.rs counts.
 
 override TICKS_PER_BEAT: u32;
 override BEATS_PER_CYCLE: u32;
@@ -62,6 +62,10 @@ fn shuffle_decks(cards: ptr<function, Generator>) {
     }
 }
 
+fn keep_cards(cards: Generator) {
+    game.cards = select(Generator(), cards, DECK_ORDER == RANDOM);
+}
+
 fn deal(index: u32) {
     game = Game();
     for (var word = 0u; word < GAME_WORDS; word++) {
@@ -80,7 +84,7 @@ fn deal(index: u32) {
         store(other, token);
     }
     // path: dealing, the rest
-    game.cards = cards;
+    keep_cards(cards);
     game.unowned = narrowed(rules.unowned);
     game.mortgaged = narrowed(rules.mortgaged);
     game.whole = narrowed(rules.whole);
@@ -126,7 +130,7 @@ fn count_game(counts: u32) {
     }
 }
 
-fn take_common_paths() {
+fn take_common_paths(tick: u32) {
     // path: tick
     if game.phase == PASS_DICE {
         // path: passing the dice
@@ -140,7 +144,8 @@ fn take_common_paths() {
         // path: moving
         move_and_arrive();
     }
-    if DECKS > 0u && game.phase == CARD {
+    // Few lanes want a card in any one tick, so every other tick offers one.
+    if DECKS > 0u && tick % 2u == 1u && game.phase == CARD {
         // path: card
         draw_card();
     }
@@ -186,13 +191,30 @@ fn take_rare_paths() {
     }
 }
 
+fn play_a_beat() {
+    for (var tick = 0u; tick < TICKS_PER_BEAT; tick++) {
+        take_common_paths(tick);
+    }
+    take_rare_paths();
+}
+
+// What this table never uses is set to zero, so that it takes no registers on its way to being saved again.
+fn restore(saved: Game) {
+    game = saved;
+    game.unowned = narrowed(saved.unowned);
+    game.mortgaged = narrowed(saved.mortgaged);
+    game.whole = narrowed(saved.whole);
+    game.built = narrowed(saved.built);
+    keep_cards(saved.cards);
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn play(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     lane = thread;
     let slot = workgroup.x * WORKGROUP_SIZE + thread;
-    let saved_at = workgroup.x * MEMORY_WORDS + thread;
+    let saved_at = workgroup.x * GAME_WORDS * WORKGROUP_SIZE + thread;
     if parameters.is_first == 0u {
-        game = saved_games[slot];
+        restore(saved_games[slot]);
         for (var word = 0u; word < GAME_WORDS; word++) {
             store(word, saved_memory[saved_at + word * WORKGROUP_SIZE]);
         }
@@ -214,11 +236,11 @@ fn play(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
                 deal(parameters.first_game + place);
             }
         }
-        for (var beat = 0u; beat < BEATS_PER_CYCLE && game.phase < OVER; beat++) {
-            for (var tick = 0u; tick < TICKS_PER_BEAT; tick++) {
-                take_common_paths();
+        // No lane leaves this loop early, so its counters are the wave's and not each lane's.
+        for (var beat = 0u; beat < BEATS_PER_CYCLE; beat++) {
+            if game.phase < OVER {
+                play_a_beat();
             }
-            take_rare_paths();
         }
     }
 

@@ -129,8 +129,8 @@ struct Budget {
     wake: u32,
 }
 
-fn lift_mortgages(budget: ptr<function, Budget>) {
-    for (var left = game.mortgaged & owned(game.seat); !is_empty(left); ) {
+fn lift_mortgages(estate: Mask, budget: ptr<function, Budget>) {
+    for (var left = game.mortgaged & estate; !is_empty(left); ) {
         // path: chores, a mortgage
         let number = lowest(left);
         left ^= bit(number);
@@ -149,7 +149,7 @@ fn build_on(property: Property, highest_level: u32, budget: ptr<function, Budget
     let with_houses = before + rules.houses - game.standing.x;
     let with_hotels = max(before, all_houses) + rules.hotels - game.standing.y;
     let supplied = select(with_hotels, with_houses, with_houses < all_houses);
-    let desired = max(before, highest_level * property.set_size);
+    let desired = highest_level * property.set_size;
 
     let spare = max((*budget).purse, (*budget).reserve) - (*budget).reserve;
     let is_free = property.house_cost == 0u && (*budget).purse >= (*budget).reserve;
@@ -161,23 +161,26 @@ fn build_on(property: Property, highest_level: u32, budget: ptr<function, Budget
         wake_the_starved();
     }
     game.alerts |= select(0u, STARVED << game.seat, after < desired && after == supplied);
-    let is_short = after < min(desired, supplied);
-    (*budget).wake = min((*budget).wake, select(NEVER, (*budget).reserve + property.house_cost, is_short));
+    let lacks_cash = after < min(desired, supplied);
+    (*budget).wake = min((*budget).wake, select(NEVER, (*budget).reserve + property.house_cost, lacks_cash));
 }
 
 // All of the start of a turn but trading.
 fn do_chores() {
     let strategy = tables.strategies[player_of(game.token)];
     var budget = Budget(cash(game.seat), strategy.reserve, NEVER);
+    let estate = owned(game.seat);
     game.alerts &= ~(RESTLESS << game.seat);
-    lift_mortgages(&budget);
+    lift_mortgages(estate, &budget);
     // path: chores, building
-    for (var leaders = game.whole & owned(game.seat); !is_empty(leaders); ) {
+    for (var leaders = game.whole & estate; !is_empty(leaders); ) {
         // path: chores, a set
         let leader = highest(leaders);
         leaders ^= bit(leader);
         let property = tables.properties[leader];
-        if is_empty(property.members & game.mortgaged) {
+        let is_finished = load(BUILDINGS_AT + property.set_number) >= strategy.build * property.set_size;
+        if is_empty(property.members & game.mortgaged) && !is_finished {
+            // path: chores, a set to build on
             build_on(property, strategy.build, &budget);
         }
     }

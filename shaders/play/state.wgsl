@@ -3,9 +3,8 @@
 // What is indexed by seat, property or card is in workgroup memory, since a GPU would keep a private array in slow
 // scratch memory. No thread reads another's words, so there are no barriers.
 
-override WORKGROUP_SIZE: u32;
+// The host declares WORKGROUP_SIZE as a constant, since only an outermost array can be sized by an override.
 override GAME_WORDS: u32;
-override MEMORY_WORDS: u32;
 
 // Where each list begins among a game's words. Cash comes first: each seat's, and then the pot.
 override WAKE_AT: u32;
@@ -87,17 +86,17 @@ struct Game {
     creditor: u32,
 }
 
-var<workgroup> memory: array<u32, MEMORY_WORDS>;
+var<workgroup> memory: array<array<u32, WORKGROUP_SIZE>, GAME_WORDS>;
 var<private> lane: u32;
 var<private> game: Game;
 
 // Neighbouring threads keep the same word at neighbouring addresses, and so never share a bank.
 fn load(word: u32) -> u32 {
-    return memory[word * WORKGROUP_SIZE + lane];
+    return memory[word][lane];
 }
 
 fn store(word: u32, value: u32) {
-    memory[word * WORKGROUP_SIZE + lane] = value;
+    memory[word][lane] = value;
 }
 
 fn load_mask(list: u32, seat: u32) -> Mask {

@@ -18,8 +18,8 @@ use crate::pace::Pace;
 use crate::random;
 use crate::sampling::{GpuEngine, Span};
 
-pub const TICKS_PER_BEAT: u32 = 8;
-pub const BEATS_PER_CYCLE: u32 = 8;
+pub const TICKS_PER_BEAT: u32 = 4;
+pub const BEATS_PER_CYCLE: u32 = 24;
 const COPIES: usize = 16;
 /// The size of the shader's `Game`, with its padding.
 const SAVED_WORDS: u64 = 40;
@@ -68,9 +68,7 @@ pub fn shader(table: &Table) -> Shader {
         ("ROLLS_PER_WORD", dice.rolls_per_word()),
         ("WORD_OUTCOMES", dice.per_word().outcomes),
         ("WIDE", layout.is_wide.into()),
-        ("WORKGROUP_SIZE", layout.workgroup_size()),
         ("GAME_WORDS", layout.words),
-        ("MEMORY_WORDS", layout.words * layout.workgroup_size()),
         ("WAKE_AT", layout.wake),
         ("TOKENS_AT", layout.tokens),
         ("LISTED_AT", layout.listed),
@@ -84,6 +82,7 @@ pub fn shader(table: &Table) -> Shader {
         ("COPIES", COPIES as u32),
     ];
     let parts = [
+        &format!("const WORKGROUP_SIZE = {}u;\n", layout.workgroup_size()),
         random::SHADER,
         include_str!("../../../shaders/play/tables.wgsl"),
         include_str!("../../../shaders/play/state.wgsl"),
@@ -147,7 +146,7 @@ impl GpuGames {
             most_workgroups,
             most_cycles: if gpu.cuts_loops_short()? { LOOP_TURNS / most_turns } else { u64::MAX },
             all_cycles: Pace::new(DISPATCH_SECONDS, 1 << 11),
-            cycles_each: Pace::new(DISPATCH_SECONDS, 4),
+            cycles_each: Pace::new(DISPATCH_SECONDS, 2),
         };
         Ok(Self { kernel: kernel(gpu, matches, &shader(table), most_workgroups)?, device })
     }
@@ -169,12 +168,12 @@ impl GpuGames {
     }
 }
 
-/// Every loop of the shader at its longest. A beat can sell five buildings on each property and mortgage it, hand it
-/// over and lift its mortgage, and try each pair of sets for a swap.
+/// Every loop of the shader at its longest. A beat can hand each property over, lift its mortgage, build on it and repair
+/// it, and try each pair of sets for a swap.
 fn most_turns_in_a_cycle(properties: u64) -> u64 {
     const DEALING_AND_COUNTING: u64 = 1200;
     const OTHERS_IN_A_BEAT: u64 = 400;
-    DEALING_AND_COUNTING + u64::from(BEATS_PER_CYCLE) * (12 * properties + OTHERS_IN_A_BEAT)
+    DEALING_AND_COUNTING + u64::from(BEATS_PER_CYCLE) * (6 * properties + OTHERS_IN_A_BEAT)
 }
 
 impl GpuEngine<Tally> for GpuGames {

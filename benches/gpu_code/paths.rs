@@ -1,0 +1,135 @@
+//! What whole games cost a wave: the length of each path in AMD code, times how often a wave takes it.
+//!
+//! The shader names its paths in comments. One copy of it has a mark at each, to find them in the assembly. Another counts
+//! them while 32 threads play the default job on any adapter; a wave takes a path as often as its busiest lane does.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+use dicewalk::internal::{
+    BEATS_PER_CYCLE, Dispatch, Gpu, Matches, Shader, TICKS_PER_BEAT, adapters, play_kernel, play_shader,
+};
+use dicewalk::{Board, Table};
+
+use crate::hot_loop::Listing;
+
+const COMMENT: &str = "// path: ";
+/// A mark is a path's number plus this, which no other constant of the shader is near.
+const MARK: usize = 0x5a17_0000;
+/// One instruction loads a mark, and one stores it.
+const MARK_LENGTH: f64 = 2.0;
+const LANES: u32 = 32;
+/// About 2,000 games, after enough to put the lanes out of step.
+const CYCLES: Range<u32> = 30..530;
+/// Among the shader's counts, past those that games of 300 rounds use.
+const SPARE_COUNTS: usize = 1400;
+/// The binding of the results, and their words that come before the counts.
+const RESULTS: usize = 5;
+const PROGRESS_WORDS: usize = 3;
+
+pub fn default_table() -> Result<Table> {
+    Ok(Table::new(&Board::load("us")?, &[""; 4])?)
+}
+
+pub fn names(shader: &Shader) -> Vec<&str> {
+    shader.source.lines().filter_map(|line| line.trim().strip_prefix(COMMENT)).collect()
+}
+
+/// The shader with `statement` at the start of each path, and with `more` at its end.
+fn with_statements(table: &Table, statement: impl Fn(usize) -> String, more: &str) -> Shader {
+    let (shader, mut paths) = (play_shader(table), 0..);
+    let line = |line: &str| {
+        let path = line.trim().starts_with(COMMENT).then(|| paths.next()).flatten();
+        path.map_or_else(|| line.into(), &statement) + "\n"
+    };
+    Shader { source: shader.source.lines().map(line).collect::<String>() + more, ..shader }
+}
+
+pub fn marked(table: &Table) -> Shader {
+    let mark = |path| format!("atomicXor(&marks[lane], {}u);", MARK + path);
+    with_statements(table, mark, "var<workgroup> marks: array<atomic<u32>, WORKGROUP_SIZE>;")
+}
+
+/// The instructions of each path, in the assembly of the marked shader. Each belongs to the last mark before it whose
+/// branch or loop it is still in. Every lesser branch of a path is counted, as if some lane always took it.
+pub fn lengths(assembly: &str, paths: usize) -> Result<Vec<f64>> {
+    let listing = Listing::new(assembly);
+    let blocks = listing.blocks();
+    let (mut lengths, mut copies, mut open) = (vec![0.0; paths], vec![0.0; paths], Vec::<(usize, usize)>::new());
+    for (line, text) in listing.instructions() {
+        open.retain(|&(_, end)| line <= end);
+        let constant = text.rsplit_once("0x").and_then(|(_, digits)| usize::from_str_radix(digits.get(..8)?, 16).ok());
+        if let Some(path) = constant.and_then(|constant| constant.checked_sub(MARK)).filter(|&path| path < paths) {
+            let ends = blocks.iter().filter(|block| block.contains(&line)).map(|block| *block.end());
+            open.push((path, ends.min().unwrap_or(usize::MAX)));
+            // The compiler makes several copies of a loop's body, or of a function.
+            copies[path] += 1.0;
+        }
+        open.last().into_iter().for_each(|&(path, _)| lengths[path] += 1.0);
+    }
+    ensure!(copies.iter().all(|&copies| copies > 0.0), "a path's mark is missing from the assembly");
+    Ok(lengths.iter().zip(copies).map(|(length, copies)| (length / copies - MARK_LENGTH).max(0.0)).collect())
+}
+
+/// For each path, how often the wave took it and how often its lanes did, for every 32 rolls.
+pub fn uses(table: &Table) -> Result<Vec<(f64, f64)>> {
+    let plain = play_shader(table);
+    let (names, steps) = (names(&plain), (1 + BEATS_PER_CYCLE * (TICKS_PER_BEAT + 1)) as usize);
+    let paths = names.len();
+    // The first row is of totals. Each later one is a step, and has the most times that any lane took each path in it.
+    let count = |path: usize| {
+        let advance = if ["tick", "beat"].contains(&names[path]) { "step_now++;" } else { "" };
+        format!("{advance} count_path({path}u);")
+    };
+    let counting = format!(
+        "var<private> step_now: u32;
+        var<private> times: array<u32, {paths}>;
+        fn count_path(path: u32) {{
+            times[path] = max(times[path], step_now << 16u) + 1u;
+            if lane < {LANES}u {{
+                atomicAdd(&results.counts[{SPARE_COUNTS}u + path], 1u);
+                atomicMax(&results.counts[{SPARE_COUNTS}u + (step_now + 1u) * {paths}u + path], times[path] & 0xffffu);
+            }}
+        }}"
+    );
+    let gpu = Gpu::open(adapters().first().context("there is no adapter")?)?;
+    let mut kernel =
+        play_kernel(&gpu, &Matches::new(table.clone(), 0, false), &with_statements(table, count, &counting), 1)?;
+
+    let (mut uses, start) = (vec![(0.0, 0.0); paths], PROGRESS_WORDS + SPARE_COUNTS);
+    let words = start + (steps + 1) * paths;
+    for cycle in 0..CYCLES.end {
+        let parameters = vec![cycle * 64, u32::MAX / 2, 300, 1, (cycle == 0).into()];
+        kernel.write(RESULTS, &vec![0u32; words])?;
+        let results = kernel.run(Dispatch { entry_points: 0..1, workgroups: 1, parameters, words })?;
+        for (place, &count) in results[start..].iter().enumerate().filter(|_| CYCLES.contains(&cycle)) {
+            let (by_wave, by_lanes) = &mut uses[place % paths];
+            *if place < paths { by_lanes } else { by_wave } += f64::from(count);
+        }
+    }
+    let rolls = uses[names.iter().position(|&name| name == "rolling").context("no path rolls")?].1 / f64::from(LANES);
+    Ok(uses.into_iter().map(|(by_wave, by_lanes)| (by_wave / rolls, by_lanes / rolls)).collect())
+}
+
+/// Prints the cost of each path if `in_full`, and the sum.
+pub fn report(names: &[&str], lengths: &[f64], uses: &[(f64, f64)], in_full: bool) {
+    let (mut total, mut ticks, mut cycles) = (0.0, 0.0, 0.0);
+    if in_full {
+        println!("\n{:<30}{:>13}{:>13}{:>13}{:>7}", "path", "instructions", "wave enters", "lanes in it", "cost");
+    }
+    for ((&name, length), &(by_wave, by_lanes)) in names.iter().zip(lengths).zip(uses) {
+        match name {
+            // It comes once in a dispatch, which is some thousands of rolls for each lane.
+            "saving" => continue,
+            "tick" => ticks = by_lanes,
+            "cycle" => cycles = by_lanes,
+            _ => {}
+        }
+        total += length * by_wave;
+        if in_full {
+            println!("{name:<30}{length:>13.0}{by_wave:>13.3}{:>13.1}{:>7.1}", by_lanes / by_wave, length * by_wave);
+        }
+    }
+    let holding = 100.0 * ticks / (cycles * f64::from(BEATS_PER_CYCLE * TICKS_PER_BEAT));
+    println!("\nwhole games: {total:.0} instructions for each 32 rolls; lanes hold a game in {holding:.1}% of ticks");
+}
