@@ -32,7 +32,7 @@ impl Simulation for Matches {
     const COSTS: Costs = Costs {
         least_batch: 1 << 17,
         // The reference is some 15 times slower than `cpu`.
-        cpu_sample_ratio: 512,
+        cpu_sample_ratio: 1024,
         gpu_sample_ratio: 4096,
         least_sample: (16, 1024),
         // Enough rounds for every thread of some workgroups to buy, draw and pay.

@@ -142,12 +142,14 @@ impl<'a> Game<'a> {
     fn buy(&mut self, seat: usize, property: usize, cost: u32) {
         self.state.cash[seat] -= cost;
         self.state.unowned &= !(1 << property);
-        self.give(property, seat);
+        let changed = self.give(property, seat);
+        self.update_tolls(changed);
         self.look_for_swaps(seat);
     }
 
-    /// Hands over a property that nobody has any more.
-    pub(super) fn give(&mut self, number: usize, seat: usize) {
+    /// Hands over a property that nobody has any more. Returns the properties whose tolls must be updated.
+    #[must_use]
+    pub(super) fn give(&mut self, number: usize, seat: usize) -> u64 {
         let (property, tradable) = (&self.engine.compiled.tables.properties[number], self.strategy(seat).tradable);
         let is_nobody_out = self.state.alive == (1 << self.engine.players) - 1;
         let owner = &mut self.state.seats[seat];
@@ -160,7 +162,6 @@ impl<'a> Game<'a> {
             owner.wake = 0;
             self.state.whole |= property.leader_if_streets();
         }
-        let held = property.members & owner.owned;
-        self.update_tolls(held);
+        property.members & owner.owned
     }
 }

@@ -15,8 +15,10 @@ impl Game<'_> {
                 self.trade(seat);
             }
             self.state.seats[seat].wake = if self.state.trading >> seat & 1 == 1 { 0 } else { u32::MAX };
+            let before = self.state.mortgaged;
             self.lift_mortgages(seat);
-            self.build(seat);
+            let built_on = self.build(seat);
+            self.update_tolls(built_on | (before ^ self.state.mortgaged));
         }
         if self.state.seats[seat].held == 0 { Turn::GoesOn } else { self.try_to_leave_jail(seat) }
     }
@@ -76,7 +78,8 @@ impl Game<'_> {
         for (property, from, to) in [(wanted, other, seat), (offered, seat, other)] {
             self.state.seats[from].owned &= !(1 << property);
             self.state.seats[from].wanted &= !properties[property].members;
-            self.give(property, to);
+            let changed = self.give(property, to);
+            self.update_tolls(changed);
         }
     }
 
@@ -87,25 +90,27 @@ impl Game<'_> {
             if self.state.cash[seat] >= reserve + cost {
                 self.state.cash[seat] -= cost;
                 self.state.mortgaged &= !(1 << property);
-                self.update_tolls(1 << property);
             } else {
                 self.wake_at(seat, reserve + cost);
             }
         }
     }
 
-    fn build(&mut self, seat: usize) {
-        let mut leaders = self.state.whole & self.state.seats[seat].owned;
+    /// Returns the members of the sets that it built on.
+    fn build(&mut self, seat: usize) -> u64 {
+        let (mut leaders, mut built_on) = (self.state.whole & self.state.seats[seat].owned, 0);
         while let Some(leader) = leaders.checked_ilog2() {
             leaders ^= 1 << leader;
             let property = &self.engine.compiled.tables.properties[leader as usize];
             if property.members & self.state.mortgaged == 0 {
-                self.build_on(seat, property);
+                built_on |= property.members * u64::from(self.build_on(seat, property));
             }
         }
+        built_on
     }
 
-    fn build_on(&mut self, seat: usize, property: &Property) {
+    /// Returns whether it built anything.
+    fn build_on(&mut self, seat: usize, property: &Property) -> bool {
         let (strategy, money, set) = (self.strategy(seat), &self.engine.money, property.set as usize);
         let (before, needed) = (u32::from(self.state.buildings[set]), strategy.reserve + property.house_cost);
         let mut count = before;
@@ -127,9 +132,7 @@ impl Game<'_> {
                 self.wake_the_starved();
             }
         }
-        if count > before {
-            self.update_tolls(property.members);
-        }
+        count > before
     }
 
     pub(super) fn set_buildings(&mut self, property: &Property, count: u32) {

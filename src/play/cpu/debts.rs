@@ -60,7 +60,8 @@ impl Game<'_> {
             state.whole &= !estate;
             self.update_tolls(estate);
         } else {
-            bits(estate).for_each(|property| self.give(property, creditor));
+            let changed = bits(estate).fold(0, |changed, property| changed | self.give(property, creditor));
+            self.update_tolls(changed);
         }
         self.wake(self.state.alive);
     }

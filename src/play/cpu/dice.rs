@@ -29,6 +29,7 @@ impl RollTable {
         }
     }
 
+    #[inline(always)]
     fn take(&self, word: &mut u32) -> Packed {
         if self.listed.is_empty() {
             return pack(self.dice.take_roll(word));
@@ -66,9 +67,22 @@ impl Rolls {
 
     #[inline(never)]
     fn throw(&mut self, table: &RollTable) {
-        for rolls in self.thrown.chunks_exact_mut(table.dice.dice.rolls_per_word() as usize) {
-            let mut word = self.generator.accepted_word(table.per_word);
-            rolls.iter_mut().for_each(|roll| *roll = table.take(&mut word));
+        match table.dice.dice.rolls_per_word() {
+            8 => self.throw_words::<8>(table),
+            4 => self.throw_words::<4>(table),
+            2 => self.throw_words::<2>(table),
+            _ => self.throw_words::<1>(table),
         }
+    }
+
+    fn throw_words<const ROLLS: usize>(&mut self, table: &RollTable) {
+        let mut generator = self.generator;
+        for rolls in self.thrown.as_chunks_mut::<ROLLS>().0 {
+            let mut word = generator.accepted_word(table.per_word);
+            for roll in rolls {
+                *roll = table.take(&mut word);
+            }
+        }
+        self.generator = generator;
     }
 }

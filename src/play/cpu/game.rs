@@ -136,6 +136,7 @@ impl State {
         compiled.words[(square.amount + (owner.owned & square.members).count_ones() + u32::from(buildings)) as usize]
     }
 
+    #[inline(always)]
     fn update_toll(&mut self, compiled: &Compiled, index: usize) {
         let (square, mut toll) = (&compiled.tables.squares[index], Toll { fixed: 0, per_pip: 0, creditor: BANK as u8 });
         let bit = 1 << square.property;
@@ -144,9 +145,13 @@ impl State {
             effect::NOTHING => {}
             effect::PAY => toll.fixed = square.amount,
             effect::PROPERTY if self.unowned & bit == 0 => {
-                let rent = if self.mortgaged & bit == 0 { self.rent(compiled, index) } else { 0 };
-                let (fixed, per_pip) = if square.rent_times_roll == 0 { (rent, 0) } else { (0, rent) };
-                toll = Toll { fixed, per_pip, creditor: self.owners[square.property as usize] };
+                let rent = self.rent(compiled, index) * u32::from(self.mortgaged & bit == 0);
+                let per_pip = rent * square.rent_times_roll;
+                toll = Toll {
+                    fixed: rent - per_pip,
+                    per_pip,
+                    creditor: self.owners[square.property as usize % MAX_PROPERTIES],
+                };
             }
             _ => toll.fixed = NOT_JUST_A_PAYMENT,
         }
