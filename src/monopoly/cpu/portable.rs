@@ -28,8 +28,8 @@ pub type Counts = [[u64; MAX_SQUARES + 8]; TROOP];
 pub struct Portable {
     pub moves: Moves,
     states: States,
-    /// By state.
-    squares: Vec<u8>,
+    /// The table of `states`, with each result moved up a byte, and its square below it.
+    results: Vec<u32>,
     /// By outcome; empty for large dice.
     landings: Vec<u32>,
 }
@@ -40,7 +40,11 @@ impl Portable {
         let listed = if outcomes <= MOST_LISTED { 0..outcomes } else { 0..0 };
         let landings = listed.map(|outcome| states.landing(moves.marked_dice.roll_numbered(outcome))).collect();
         Self {
-            squares: (0..states.count).map(|state| (state % states.landings) as u8).collect(),
+            results: states
+                .words
+                .iter()
+                .map(|&result| (result << 8) | u32::from((result as usize % states.landings) as u8))
+                .collect(),
             landings,
             states,
             moves,
@@ -110,41 +114,41 @@ impl<'a> Troop<'a> {
         }
     }
 
-    /// The squares of several walkers are looked up before any is counted. Many processors, and most virtual machines, hold
-    /// back a load until the address of every earlier store is known.
+    /// The squares of several walkers are read before any is counted. Many processors, and most virtual machines, hold back
+    /// a load until the address of every earlier store is known.
     fn count(&self, counts: &mut Counts) {
-        let (squares, walkers) = (&self.engine.squares[..], self.dice.len());
-        let (eights, rest) = self.states[..walkers].as_chunks::<8>();
-        for (counts, states) in counts.as_chunks_mut::<8>().0.iter_mut().zip(eights) {
-            let found = states.map(|state| squares[state as usize]);
-            counts.iter_mut().zip(found).for_each(|(counts, square)| counts[usize::from(square)] += 1);
+        let eights = counts.as_chunks_mut::<8>().0.iter_mut().zip(self.states.as_chunks::<8>().0);
+        for (counts, &states) in eights.take(self.dice.len() / 8) {
+            counts.iter_mut().zip(states).for_each(|(counts, state)| counts[state as usize & 0xff] += 1);
         }
-        for (counts, &state) in counts[walkers - rest.len()..].iter_mut().zip(rest) {
-            counts[usize::from(squares[state as usize])] += 1;
-        }
+        (self.dice.len() / 8 * 8..self.dice.len())
+            .for_each(|walker| counts[walker][self.states[walker] as usize & 0xff] += 1);
     }
 
     #[inline(always)]
     fn roll(&mut self, take_landing: impl Fn(&mut u32) -> u32) {
         let (moves, table) = (&self.engine.moves, &self.engine.states);
-        let (results, first_row, decks_at) = (&table.words[..], table.count as u32, table.decks_at.map(|at| at as u32));
-        let mut owed = 0u64;
+        let (results, first_row) = (&self.engine.results[..], (table.count as u32) << 8);
+        let (decks_at, mut owed) = (table.decks_at.map(|at| at as u32), 0u64);
         for (state, word) in self.states[..self.dice.len()].iter_mut().zip(&mut self.words).rev() {
-            *state = results[(*state + take_landing(word)) as usize];
+            *state = results[((*state >> 8) + take_landing(word)) as usize];
             owed = 2 * owed + u64::from(*state >= first_row);
         }
+        // Sixteen bits for each deck.
+        let mut drawn = 0u64;
         while owed != 0 {
             let mut waiting = std::mem::take(&mut owed);
             while waiting != 0 {
                 let walker = waiting.trailing_zeros() as usize % TROOP;
                 waiting &= waiting - 1;
-                let row = self.states[walker];
+                let row = self.states[walker] >> 8;
                 let deck = decks_at[1..].iter().filter(|&&at| row >= at).count();
                 let card = self.hands[walker].draw(deck, moves.deck_sizes[deck], moves.deck_order);
-                self.draws[deck] += 1;
                 self.states[walker] = results[row as usize + card];
                 owed |= u64::from(self.states[walker] >= first_row) << walker;
+                drawn += 1 << (16 * deck);
             }
         }
+        (0..MAX_DECKS).for_each(|deck| self.draws[deck] += drawn >> (16 * deck) & 0xffff);
     }
 }
