@@ -1,12 +1,19 @@
 //! Files that users keep. The fixtures are never regenerated: every release must open them as they are.
 
+use crate::play::tally;
 use crate::support::{Folder, ROOT, assert_same_counts};
 
 const JOB: &str = "monopoly --board board.toml --rolls 100003 --seed 7";
 
+const GAMES: &str = "play --board board.toml --table table.toml --seed 7 --rounds 40";
+
 pub fn with_fixtures() -> Folder {
+    with_fixtures_of("schema-1")
+}
+
+fn with_fixtures_of(release: &str) -> Folder {
     let folder = Folder::new();
-    for entry in std::fs::read_dir(format!("{ROOT}/tests/fixtures/schema-1")).unwrap().map(Result::unwrap) {
+    for entry in std::fs::read_dir(format!("{ROOT}/tests/fixtures/{release}")).unwrap().map(Result::unwrap) {
         folder.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
     }
     folder
@@ -31,6 +38,28 @@ fn the_stored_checkpoint_resumes() {
     let (folder, job) = (with_fixtures(), "monopoly --board board.toml --rolls 3e8 --seed 7");
     let resumed = folder.run(&format!("{job} --checkpoint checkpoint.json --format json")).ok().says("resuming").json();
     assert_same_counts(&resumed, &folder.json(job));
+}
+
+#[test]
+fn the_stored_files_of_whole_games_open_whole() {
+    let folder = with_fixtures_of("release-0.2.0");
+    let odds = "monopoly --board board.toml --rule jail=wait --dice 2d3 --rule faces=1,1,5/1,2,9 --rolls 100003";
+    let jobs = [
+        ("result.json", format!("{GAMES} --games 1001")),
+        ("sweep.json", format!("{GAMES} --games 101 --sweep reserve=0,50")),
+        ("odds.json", odds.into()),
+    ];
+    for (stored, job) in jobs {
+        folder.run(&format!("{job} --output now.json")).ok();
+        folder.run(&format!("compare {stored} now.json")).ok().says("identical");
+    }
+    folder.run(&format!("{GAMES} --games 1001 --shard 2/2 --output 2.json")).ok();
+    assert_eq!(tally(&folder.json("merge shard.json 2.json")), tally(&folder.json("show result.json")));
+
+    let job = format!("{GAMES} --games 3e5 --backend cpu");
+    let resumed = folder.run(&format!("{job} --checkpoint checkpoint.json --format json")).ok().says("resuming").json();
+    assert_eq!(tally(&resumed), tally(&folder.json(&job)));
+    folder.run("show odds.json bench.json").ok().says("whole set").says("monopoly-2d4");
 }
 
 #[test]
