@@ -37,9 +37,9 @@ impl Heading {
             without_comment(line)
         };
         let (mut names, spaced) = (names_of(line, false), names_of(line, true));
-        if !(is_numbering(&names) || are_labels(&names))
-            || cells(line, false).any(|cell| is_error_value(unquoted(cell)))
-        {
+        let has_errors =
+            cells(line, false).map(unquoted).any(is_error_value) || names.iter().all(|name| name.starts_with('#'));
+        if has_errors || !(is_numbering(&names) || are_labels(&names)) {
             return None;
         }
         let is_list = |spaced: &[String]| {
