@@ -17,7 +17,9 @@ const NO_ADAPTER: &str = "no GPU adapter was found. Install your card's Vulkan d
 pub fn may_have_hardware() -> bool {
     // Most cards; NVIDIA's own driver; WSL; and the vendors' drivers of Arm boards.
     const DEVICE_FILES: [&str; 9] = ["dri", "nvidia", "dxg", "nvgpu", "nvhost", "mali", "kgsl", "pvr", "galcore"];
-    let has_device_file = || DEVICE_FILES.iter().any(|start| !Machine::this().files("dev", start).is_empty());
+    let is_of_gpu =
+        |file: fs::DirEntry| DEVICE_FILES.iter().any(|start| file.file_name().to_string_lossy().starts_with(start));
+    let has_device_file = || fs::read_dir("/dev").into_iter().flatten().flatten().any(is_of_gpu);
     !cfg!(target_os = "linux") || wgpu::Backends::from_env().is_some() || has_device_file()
 }
 
