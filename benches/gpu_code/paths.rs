@@ -127,7 +127,11 @@ pub fn report(names: &[&str], lengths: &[f64], uses: &[(f64, f64)], in_full: boo
         }
         total += length * by_wave;
         if in_full {
-            println!("{name:<30}{length:>13.0}{by_wave:>13.3}{:>13.1}{:>7.1}", by_lanes / by_wave, length * by_wave);
+            println!(
+                "{name:<30}{length:>13.0}{by_wave:>13.3}{:>13.1}{:>7.1}",
+                by_lanes / by_wave.max(f64::MIN_POSITIVE),
+                length * by_wave
+            );
         }
     }
     let holding = 100.0 * ticks / (cycles * f64::from(BEATS_PER_CYCLE * TICKS_PER_BEAT));
