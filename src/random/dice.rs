@@ -35,6 +35,12 @@ impl Dice {
         }
     }
 
+    /// The outcomes that are worth a table: all of them, or none if the dice are large.
+    pub fn listed_outcomes(self) -> std::ops::Range<u32> {
+        const MOST_LISTED: u32 = 4096;
+        0..if self.outcomes() <= MOST_LISTED { self.outcomes() } else { 0 }
+    }
+
     /// The test that a word must pass. If its rolls can fall in all of 2^32 ways, every word does.
     pub fn per_word(self) -> Uniform {
         Uniform::new(self.outcomes().checked_pow(self.rolls_per_word()).unwrap_or(1))

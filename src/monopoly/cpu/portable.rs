@@ -19,8 +19,6 @@ use crate::sampling::Span;
 pub const TROOP: usize = GROUPS;
 /// Rolls between looks at whether to stop.
 const STRETCH: u64 = 1 << 14;
-/// Dice with more outcomes are not worth a table.
-const MOST_LISTED: u32 = 4096;
 
 /// By walker, then square. A line more than the squares need keeps the rows from falling on one set of the cache.
 pub type Counts = [[u64; MAX_SQUARES + 8]; TROOP];
@@ -36,8 +34,7 @@ pub struct Portable {
 
 impl Portable {
     pub fn new(moves: Moves) -> Self {
-        let (states, outcomes) = (States::new(&moves), moves.dice.outcomes());
-        let listed = if outcomes <= MOST_LISTED { 0..outcomes } else { 0..0 };
+        let (states, listed) = (States::new(&moves), moves.dice.listed_outcomes());
         let landings = listed.map(|outcome| states.landing(moves.marked_dice.roll_numbered(outcome))).collect();
         Self {
             results: states

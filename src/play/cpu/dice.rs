@@ -5,8 +5,6 @@ use crate::random::{Generator, MarkedDice, Purpose, Roll, Uniform, multiply_wide
 
 /// A whole number of words for any dice.
 const THROWN: usize = 64;
-/// Dice with more outcomes are not worth a table.
-const MOST_LISTED: u32 = 4096;
 
 /// Twice the total, plus 1 for a double.
 type Packed = u16;
@@ -21,11 +19,10 @@ pub struct RollTable {
 impl RollTable {
     pub fn new(rules: &Rules) -> Self {
         let (dice, marked) = (rules.dice, rules.marked_dice());
-        let outcomes = if dice.outcomes() <= MOST_LISTED { 0..dice.outcomes() } else { 0..0 };
         Self {
             dice: marked,
             per_word: dice.per_word(),
-            listed: outcomes.map(|outcome| pack(marked.roll_numbered(outcome))).collect(),
+            listed: dice.listed_outcomes().map(|outcome| pack(marked.roll_numbered(outcome))).collect(),
         }
     }
 
