@@ -19,6 +19,7 @@
 
 #[cfg(feature = "cli")]
 mod bench;
+mod bits;
 mod board;
 #[cfg(feature = "cli")]
 mod cli;

@@ -161,6 +161,16 @@ impl Board {
         }
     }
 
+    /// A bit for each of `squares` that is a property. Properties are numbered in board order.
+    pub(crate) fn mask_of<'a>(&self, squares: impl IntoIterator<Item = &'a usize>) -> u64 {
+        let number = |square: usize| self.squares[..square].iter().filter(|earlier| earlier.price.is_some()).count();
+        squares
+            .into_iter()
+            .filter(|&&square| self.squares[square].price.is_some())
+            .map(|&square| 1 << number(square))
+            .sum()
+    }
+
     /// Names the layout of actions and cards, which with the rules is all that counts depend on. Stored results are
     /// matched by it, so it must never change.
     pub(crate) fn fingerprint(&self) -> String {

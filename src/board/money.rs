@@ -11,7 +11,7 @@ pub const MAX_PER_PIP: u32 = 100_000;
 const MAX_RENT_TIMES: u32 = 10;
 
 /// What a square or a card does with money, beside any action.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effect {
     Pay(u32),
     Collect(u32),

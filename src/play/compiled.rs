@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use super::matches::Matches;
 use super::table::Table;
 use super::{HOTEL, MAX_PLAYERS};
+use crate::bits::bits;
 use crate::board::money::Effect;
 use crate::board::sets::{MAX_PROPERTIES, Set};
 use crate::board::{self, Action, Board, MAX_CARDS, MAX_DECKS, MAX_SQUARES};
@@ -253,15 +254,6 @@ impl Property {
     pub fn cost_to_lift(&self) -> u32 {
         self.price / 2 + (self.price / 2).div_ceil(10)
     }
-}
-
-/// The numbers of the bits that are set, from the lowest.
-pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(lowest)
-    })
 }
 
 /// The rent of the property at `place` in its set, where `holding` is the members owned plus the buildings.

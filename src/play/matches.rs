@@ -48,8 +48,8 @@ impl Simulation for Matches {
         reference::play(self, span, control)
     }
 
-    fn on_cpu(&self, _: &Cpu, _expected: u32) -> Box<dyn CpuEngine<Tally>> {
-        Box::new(CpuGames::new(self))
+    fn on_cpu(&self, cpu: &Cpu, _expected: u32) -> Box<dyn CpuEngine<Tally>> {
+        Box::new(CpuGames::new(self, cpu.path()))
     }
 
     fn on_gpu(&self, gpu: &Arc<Gpu>, expected: u32) -> Result<Box<dyn GpuEngine<Tally>>> {

@@ -4,6 +4,7 @@ pub mod compare;
 mod compiled;
 mod cpu;
 pub mod gpu;
+mod hops;
 pub mod job;
 pub mod matches;
 mod reference;

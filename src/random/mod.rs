@@ -3,9 +3,11 @@
 mod dice;
 mod faces;
 pub mod lanes;
+mod troop;
 
 pub use dice::{Dice, MarkedDice, Roll, Roller};
 pub use faces::Faces;
+pub use troop::{Column, Lanes, TROOP, TroopDice};
 
 /// The recipe's number. Any change to the counts for a given seed needs a new one.
 pub const STREAM: u32 = 1;
@@ -58,7 +60,7 @@ impl Uniform {
 }
 
 /// xoshiro128++ (Blackman and Vigna, 2018).
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct Generator([u32; 4]);
 
 impl Generator {

@@ -1,68 +1,67 @@
 //! Paying, raising cash, and going out.
 
-use super::game::{BANK, Game, Turn};
-use crate::play::compiled::bits;
+use super::columns::{BANK, FOR_SALE};
+use super::game::{Game, Turn};
+use crate::bits::bits;
 
 impl Game<'_> {
     /// The debtor's turn is over if it is out.
     #[inline(always)]
     pub(super) fn pay(&mut self, debtor: usize, creditor: usize, debt: u32) -> Turn {
-        if self.state.cash[debtor] < debt && !self.raise(debtor, debt) {
+        if self.cash(debtor) < debt && !self.raise(debtor, debt) {
             self.go_out(debtor, creditor);
             return Turn::Over;
         }
-        self.state.cash[debtor] -= debt;
-        self.receive(creditor, debt);
+        self.transfer(debtor, creditor, debt);
         Turn::GoesOn
     }
 
     /// Returns false if everything has been sold and mortgaged, and it is not enough.
     #[inline(never)]
     fn raise(&mut self, seat: usize, debt: u32) -> bool {
-        let (properties, owned) = (&self.engine.compiled.tables.properties, self.state.seats[seat].owned);
-        let mut changed = 0;
-        while self.state.cash[seat] < debt || self.state.houses > self.engine.money.houses {
+        let (properties, owned) = (&self.engine.compiled.tables.properties, self.state.owned[seat]);
+        while self.cash(seat) < debt || self.state.houses > self.engine.money.houses {
             if let Some(number) = bits(owned & !self.state.mortgaged & !self.state.built).next() {
                 self.state.mortgaged |= 1 << number;
                 self.receive(seat, properties[number].price / 2);
                 self.wake_at(seat, self.strategy(seat).reserve + properties[number].cost_to_lift());
-                changed |= 1 << number;
+                self.state.creditors[number] = BANK as u8;
             } else if let Some(property) = bits(owned & self.state.built).next().map(|leader| &properties[leader]) {
-                self.set_buildings(property, u32::from(self.state.buildings[property.set as usize]) - 1);
+                self.set_buildings(seat, property, self.state.buildings(seat, property) - 1);
                 self.receive(seat, property.house_cost / 2);
                 self.wake_at(seat, self.strategy(seat).reserve + property.house_cost);
                 self.wake_the_starved();
-                changed |= property.members;
             } else {
                 return false;
             }
         }
-        self.update_tolls(changed);
         true
     }
 
     #[inline(never)]
     fn go_out(&mut self, debtor: usize, creditor: usize) {
-        let cash = std::mem::take(&mut self.state.cash[debtor]);
-        self.receive(creditor, cash);
+        self.transfer(debtor, creditor, self.cash(debtor));
         self.state.alive &= !(1 << debtor);
-        if self.is_won() {
+        if self.state.is_won() {
             return;
         }
-        let state = &mut self.state;
-        self.keepers.iter_mut().filter(|keeper| **keeper == Some(debtor as u8)).for_each(|keeper| *keeper = None);
-        let (after, estate) = (state.seats[debtor].next, std::mem::take(&mut state.seats[debtor].owned));
-        state.seats.iter_mut().filter(|seat| usize::from(seat.next) == debtor).for_each(|seat| seat.next = after);
+        let (place, after) = (self.place, self.columns.next[debtor][self.place]);
+        self.columns.next.iter_mut().filter(|next| next[place] as usize == debtor).for_each(|next| next[place] = after);
+        if debtor == self.seat() {
+            self.set_token(self.engine.board.modes.resting);
+        }
+        let state = &mut *self.state;
+        state.keepers.iter_mut().filter(|keeper| **keeper == debtor as u8 + 1).for_each(|keeper| *keeper = 0);
         state.trading = state.alive;
+        let estate = std::mem::take(&mut state.owned[debtor]);
         if creditor == BANK {
             state.unowned |= estate;
             state.mortgaged &= !estate;
             state.whole &= !estate;
-            self.update_tolls(estate);
+            bits(estate).for_each(|property| state.creditors[property] = FOR_SALE as u8);
         } else {
-            let changed = bits(estate).fold(0, |changed, property| changed | self.give(property, creditor));
-            self.update_tolls(changed);
+            bits(estate).for_each(|property| self.give(property, creditor));
         }
-        self.wake(self.state.alive);
+        self.wake_all(self.state.alive);
     }
 }

@@ -1,67 +1,78 @@
-//! The `cpu` engine: one game at a time on each thread, with as few branches as a roll allows.
+//! The `cpu` engine: each thread plays a troop of games, a roll of each in turn.
 //!
-//! Two rolls in three only move a token and pay a rent, which `Game::play` does without a branch. Each square's rent is
-//! kept ready, and each player has the least cash at which its turn begins with anything to do.
+//! What a roll will need cannot be predicted, so no branch asks. Passes over the whole troop do what most rolls need, in
+//! vector lanes where they can, and mark the games that need more. Those are then taken one at a time.
 
 mod arriving;
 mod chores;
+mod columns;
 mod debts;
-mod dice;
 mod game;
+mod state;
+mod troop;
 
-use dice::RollTable;
-use game::{Game, Landing, State};
+use fearless_simd::Fallback;
+use state::State;
+use troop::Troop;
 
 use super::compiled::Compiled;
+use super::hops::Hops;
 use super::matches::Matches;
+use super::table::Player;
 use super::tally::Tally;
 use crate::board::money::Money;
-use crate::board::rules::Rules;
+use crate::board::rules::DeckOrder;
 use crate::control::Control;
-use crate::cpu::CpuPath;
+use crate::cpu::{CpuPath, vectorize};
 use crate::error::Result;
+use crate::random::MarkedDice;
 use crate::sampling::{CpuEngine, Span};
 
-/// Games between looks at whether to stop.
-const STRETCH: u32 = 64;
-
 pub struct CpuGames {
+    path: CpuPath,
     compiled: Compiled,
-    rules: Rules,
+    board: Hops,
+    dice: MarkedDice,
+    deck_order: DeckOrder,
     money: Money,
     seed: u64,
     fixed_seats: bool,
+    is_under_way: bool,
     players: usize,
     decks: usize,
-    jail: u8,
-    rolls: RollTable,
-    /// By a token's square plus its steps.
-    landings: Vec<Landing>,
+    /// A game before its first turn, and each seat's cash and token then.
     opening: State,
+    starts: Vec<(u32, u32)>,
 }
 
 impl CpuGames {
-    pub fn new(matches: &Matches) -> Self {
-        let (compiled, table, board) = (Compiled::new(matches), &matches.table, &matches.table.board);
+    pub fn new(matches: &Matches, path: CpuPath) -> Self {
+        let (compiled, table, board) = (Compiled::new(matches), &matches.table, Hops::new(&matches.table));
+        let (rules, modes, money) = (table.board.rules, board.modes, table.board.money);
+        let start = |Player { position, .. }: &Player| {
+            (position.cash.unwrap_or(money.start), modes.token(position.square, position.held))
+        };
         Self {
+            path,
             opening: State::opening(table, &compiled),
-            landings: Landing::all(board),
-            rolls: RollTable::new(&board.rules),
+            starts: table.players.iter().map(start).collect(),
             compiled,
-            rules: board.rules,
-            money: board.money,
+            board,
+            dice: rules.marked_dice(),
+            deck_order: rules.decks,
+            money,
             seed: matches.seed,
             fixed_seats: matches.fixed_seats,
+            is_under_way: table.is_under_way,
             players: table.players.len(),
-            decks: board.decks.len(),
-            jail: board.jail.unwrap_or(0) as u8,
+            decks: table.board.decks.len(),
         }
     }
 }
 
 impl CpuEngine<Tally> for CpuGames {
     fn path(&self) -> CpuPath {
-        CpuPath::Portable
+        self.path
     }
 
     fn pack_size(&self) -> u32 {
@@ -69,15 +80,7 @@ impl CpuEngine<Tally> for CpuGames {
     }
 
     fn run(&self, span: &Span, control: &Control) -> Result<Tally> {
-        let mut tally = Tally::default();
-        for stretch in span.chunks(STRETCH) {
-            for index in stretch.indexes.clone() {
-                let mut game = Game::deal(self, index);
-                let round = game.play(span.steps as u32);
-                game.count(round, &mut tally);
-            }
-            control.advance(stretch.work())?;
-        }
-        Ok(tally)
+        let troop = Troop::new(self);
+        vectorize!(self.path, simd => troop.play(simd, span, control), else troop.play(Fallback::new(), span, control))
     }
 }

@@ -1,7 +1,8 @@
 //! Where the shader keeps each part of a game, and what a game is before its first turn. Twin of `shaders/play/state.wgsl`.
 
+use crate::bits::bits;
 use crate::board::rules::DeckOrder;
-use crate::play::compiled::{Compiled, bits};
+use crate::play::compiled::Compiled;
 use crate::play::matches::Matches;
 use crate::play::strategy::JailPlan;
 use crate::play::table::Table;

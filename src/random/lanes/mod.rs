@@ -143,7 +143,7 @@ fn put_generator<S: Simd>(state: &mut State<S>, lane: usize, generator: Generato
 
 /// `Generator::next_word`: the word, and the next state.
 #[inline(always)]
-fn step<S: Simd>([a, b, c, d]: State<S>) -> (u32x8<S>, State<S>) {
+pub(super) fn step<S: Simd>([a, b, c, d]: State<S>) -> (u32x8<S>, State<S>) {
     let (sum, bd, ac) = (a + d, b ^ d, a ^ c);
     (((sum << 7) | (sum >> 25)) + a, [a ^ bd, b ^ ac, ac ^ (b << 9), (bd << 11) | (bd >> 21)])
 }

@@ -1,0 +1,142 @@
+//! The part of a game that is looked up by property, set or card, and so has no place in vector lanes.
+
+use std::hint::select_unpredictable;
+
+use super::columns::{BANK, Columns, DECK, FOR_SALE, NOBODY};
+use crate::bits::bits;
+use crate::board::rules::DeckOrder;
+use crate::board::sets::MAX_PROPERTIES;
+use crate::board::{MAX_CARDS, MAX_DECKS};
+use crate::play::MAX_PLAYERS;
+use crate::play::compiled::{Compiled, Property};
+use crate::play::hops::{BANK_DEED, DECK_DEED, Hop, NO_DEED};
+use crate::play::table::Table;
+use crate::play::tally::Tally;
+use crate::random::Generator;
+
+/// A power of two past the last creditor, so that a remainder can stand in for a bounds check.
+const CREDITORS: usize = 16;
+
+#[derive(Clone, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct State {
+    /// By deed. The bank is a mortgaged property's, and is owed nothing.
+    pub creditors: [u8; 256],
+    /// By set and creditor: the members that it owns, plus the buildings.
+    pub holdings: [[u16; CREDITORS]; MAX_PROPERTIES],
+    /// Each deck's cards in this game's order, its top place, and one more than the seat that holds its `keep` card.
+    pub piles: [[u8; MAX_CARDS]; MAX_DECKS],
+    pub tops: [u8; MAX_DECKS],
+    pub keepers: [u8; MAX_DECKS],
+    /// These three have a bit for each seat: still in, may have a swap to make, and waiting for the bank's buildings.
+    pub alive: u32,
+    pub trading: u32,
+    pub starved: u32,
+    pub houses: u32,
+    pub hotels: u32,
+    pub unowned: u64,
+    pub mortgaged: u64,
+    /// The leaders of the sets of streets that someone has whole.
+    pub whole: u64,
+    /// The members of the sets that have buildings.
+    pub built: u64,
+    /// These four are by seat: its properties, the last street of each set that it would trade for, the bits of the
+    /// listed sets that it had whole before any player was out, and its player.
+    pub owned: [u64; MAX_PLAYERS],
+    pub wanted: [u64; MAX_PLAYERS],
+    pub listed: [u32; MAX_PLAYERS],
+    pub players: [u8; MAX_PLAYERS],
+    pub cards: Generator,
+    /// By property; meaningless while it is unowned.
+    pub owners: [u8; MAX_PROPERTIES],
+}
+
+// With an even number of lines, the same field of every game would crowd into a few sets of the cache.
+const _: () = assert!(size_of::<State>() / 64 % 2 == 1);
+
+impl State {
+    pub fn opening(table: &Table, compiled: &Compiled) -> Self {
+        let (opening, (houses, hotels)) = (&compiled.opening, table.standing());
+        let everyone = (1 << table.players.len()) - 1;
+        let mut state = Self {
+            creditors: [FOR_SALE as u8; _],
+            piles: [std::array::from_fn(|card| card as u8); _],
+            alive: everyone,
+            trading: if table.is_under_way { everyone } else { 0 },
+            houses,
+            hotels,
+            unowned: opening.unowned,
+            mortgaged: opening.mortgaged,
+            whole: opening.whole,
+            built: opening.built,
+            owned: opening.owned,
+            wanted: opening.wanted,
+            listed: opening.listed,
+            players: std::array::from_fn(|seat| seat as u8),
+            ..bytemuck::Zeroable::zeroed()
+        };
+        for (deed, creditor) in [(BANK_DEED, BANK), (DECK_DEED, DECK), (NO_DEED, NOBODY)] {
+            state.creditors[usize::from(deed)] = creditor as u8;
+        }
+        for (seat, position) in table.players.iter().map(|player| &player.position).enumerate() {
+            bits(opening.owned[seat])
+                .for_each(|number| state.set_owner(number, &compiled.tables.properties[number], seat));
+            position.buildings.iter().for_each(|&(set, count)| state.holdings[set][seat] += count as u16);
+        }
+        state
+    }
+
+    /// The creditor of `deed`, and what it would be owed for `hop` before any roll multiplies that.
+    #[inline(always)]
+    pub fn bill(&self, amounts: &[u32], hop: &Hop, deed: u8) -> (u32, u32) {
+        let creditor = usize::from(self.creditors[usize::from(deed)]) % CREDITORS;
+        let holding = self.holdings[usize::from(hop.set) % MAX_PROPERTIES][creditor];
+        (creditor as u32, amounts[hop.amounts as usize + usize::from(holding)])
+    }
+
+    /// The number of the hop that the next card makes.
+    #[inline(always)]
+    pub fn draw(&mut self, draw: &Hop, order: DeckOrder) -> u32 {
+        let deck = usize::from(draw.deck) % MAX_DECKS;
+        let top = self.tops[deck];
+        self.tops[deck] = select_unpredictable(top + 1 == draw.cards, 0, top + 1);
+        let card = match order {
+            DeckOrder::Random => self.cards.below(draw.cards.into()) as u32,
+            _ => self.piles[deck][usize::from(top) % MAX_CARDS].into(),
+        };
+        draw.next + 1 + card
+    }
+
+    pub fn set_owner(&mut self, number: usize, property: &Property, seat: usize) {
+        self.owners[number] = seat as u8;
+        self.creditors[number] = if self.mortgaged >> number & 1 == 1 { BANK } else { seat } as u8;
+        self.holdings[property.set as usize][seat] += 1;
+    }
+
+    /// The buildings on the set of `property`, which `seat` has whole.
+    pub fn buildings(&self, seat: usize, property: &Property) -> u32 {
+        u32::from(self.holdings[property.set as usize][seat]) - property.set_size
+    }
+
+    pub fn is_won(&self) -> bool {
+        self.alive & (self.alive - 1) == 0
+    }
+
+    /// All but its rolls.
+    pub fn count(&self, columns: &Columns, place: usize, players: usize, tally: &mut Tally) {
+        for seat in 0..players {
+            tally.cash += u128::from(columns.cash[seat][place]);
+            tally.survived[usize::from(self.players[seat])] += u64::from(self.alive >> seat & 1);
+            bits(self.listed[seat].into()).for_each(|set| tally.completed[set] += 1);
+        }
+        if self.is_won() {
+            let winner = self.alive.trailing_zeros() as usize;
+            tally.wins[usize::from(self.players[winner])] += 1;
+            tally.seat_wins[winner] += 1;
+            bits(self.listed[winner].into()).for_each(|set| tally.won[set] += 1);
+            tally.add_length(columns.round[place], 1);
+        } else {
+            tally.unfinished += 1;
+        }
+    }
+}

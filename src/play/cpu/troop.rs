@@ -1,0 +1,136 @@
+//! A troop of games, each of which makes one roll in a pass.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::CpuGames;
+use super::columns::{Columns, DECK, FOR_SALE};
+use super::game::Game;
+use super::state::State;
+use crate::bits::bits;
+use crate::control::Control;
+use crate::error::Result;
+use crate::play::hops::Hops;
+use crate::play::tally::Tally;
+use crate::random::{TROOP, TroopDice};
+use crate::sampling::Span;
+
+/// Games between looks at whether to stop.
+const STRETCH: u64 = 64;
+
+pub struct Troop<'a> {
+    engine: &'a CpuGames,
+    columns: Box<Columns>,
+    states: Box<[State; TROOP]>,
+    dice: TroopDice,
+    /// A bit for each place that has a game.
+    playing: u64,
+    /// The games that have yet to be reported as progress.
+    finished: u64,
+    tally: Tally,
+}
+
+impl<'a> Troop<'a> {
+    pub fn new(engine: &'a CpuGames) -> Self {
+        let (columns, states, dice) = (bytemuck::zeroed_box(), bytemuck::zeroed_box(), TroopDice::new(engine.dice));
+        Self { engine, columns, states, dice, playing: 0, finished: 0, tally: Tally::default() }
+    }
+
+    /// The usual table has a copy of its own, with its loops over seats unrolled.
+    #[inline(always)]
+    pub fn play<S: Simd>(self, simd: S, span: &Span, control: &Control) -> Result<Tally> {
+        match self.engine.players {
+            4 => self.play_with(simd, 4, span, control),
+            players => self.play_with(simd, players, span, control),
+        }
+    }
+
+    #[inline(always)]
+    fn play_with<S: Simd>(mut self, simd: S, players: usize, span: &Span, control: &Control) -> Result<Tally> {
+        let (mut waiting, modes, rounds) = (span.indexes.clone(), self.engine.board.modes, span.steps as u32);
+        while self.playing != 0 || !waiting.is_empty() {
+            if self.dice.is_between_words() {
+                self.deal(&mut waiting);
+            }
+            let busy = self.columns.pass_dice(simd, players, modes, rounds);
+            self.begin_turns(busy, rounds);
+            self.columns.roll(simd, &mut self.dice, modes);
+            self.tally.rolls += u64::from(self.playing.count_ones());
+            look_up_hops(&self.engine.board, &mut self.columns, &self.states, self.playing);
+            let drawing = self.columns.owing(simd, DECK) & self.playing;
+            draw_cards(self.engine, &mut self.columns, &mut self.states, drawing);
+            let (unsettled, for_sale) = (self.columns.move_and_pay(simd, players), self.columns.owing(simd, FOR_SALE));
+            bits(for_sale & self.playing).for_each(|place| self.game(place).offer_where_it_is());
+            self.settle(unsettled & !for_sale);
+            if self.finished >= STRETCH {
+                control.advance(std::mem::take(&mut self.finished) * span.steps)?;
+            }
+        }
+        control.advance(self.finished * span.steps).map(|()| self.tally)
+    }
+
+    #[inline(always)]
+    fn game(&mut self, place: usize) -> Game<'_> {
+        let place = place % TROOP;
+        Game { engine: self.engine, columns: &mut self.columns, state: &mut self.states[place], place }
+    }
+
+    fn deal(&mut self, waiting: &mut Range<u32>) {
+        for (place, index) in bits(!self.playing).zip(waiting) {
+            self.game(place).deal(index);
+            self.dice.join(place, self.engine.seed, index);
+            self.playing |= 1 << place;
+        }
+    }
+
+    fn begin_turns(&mut self, busy: u64, rounds: u32) {
+        for place in bits(busy & self.playing) {
+            if self.columns.round[place] > rounds {
+                self.finish(place);
+            } else {
+                self.game(place).do_chores();
+            }
+        }
+    }
+
+    fn settle(&mut self, unsettled: u64) {
+        for place in bits(unsettled & self.playing) {
+            self.game(place).settle();
+            if self.states[place].is_won() {
+                self.finish(place);
+            }
+        }
+    }
+
+    fn finish(&mut self, place: usize) {
+        self.states[place].count(&self.columns, place, self.engine.players, &mut self.tally);
+        self.playing &= !(1 << place);
+        self.finished += 1;
+    }
+}
+
+/// Vector lanes cannot look things up, so this does it for them.
+#[inline(never)]
+fn look_up_hops(board: &Hops, columns: &mut Columns, states: &[State; TROOP], playing: u64) {
+    let (hops, amounts) = (&board.hops[..], &board.amounts[..]);
+    let mut look_up = |place: usize| {
+        let hop = &hops[columns.hop[place] as usize];
+        (columns.token[place], columns.income[place]) = (columns.hop[place].wrapping_add(hop.shift), hop.income);
+        (columns.creditor[place], columns.amount[place]) = states[place].bill(amounts, hop, hop.deed);
+    };
+    if playing.count_ones() > 48 { (0..TROOP).for_each(look_up) } else { bits(playing).for_each(look_up) }
+}
+
+/// Adds each card's hop to the roll's.
+#[inline(never)]
+fn draw_cards(engine: &CpuGames, columns: &mut Columns, states: &mut [State; TROOP], drawing: u64) {
+    let (hops, amounts, jailed) = (&engine.board.hops[..], &engine.board.amounts[..], engine.board.modes.jailed);
+    for place in bits(drawing) {
+        columns.hop[place] = states[place].draw(&hops[columns.hop[place] as usize], engine.deck_order);
+        let hop = &hops[columns.hop[place] as usize];
+        columns.token[place] = columns.token[place].wrapping_add(hop.shift).min(jailed);
+        columns.income[place] += hop.income;
+        (columns.creditor[place], columns.amount[place]) = states[place].bill(amounts, hop, hop.deed);
+    }
+}

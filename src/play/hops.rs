@@ -1,0 +1,319 @@
+//! The board as a table of hops, for the fast engines. Twin of `Hop` in `shaders/play/tables.wgsl`.
+//!
+//! A *token* is one number for a player's square and its mode: in a streak of doubles, at rest, or held in jail. A token
+//! plus the code of a roll is the number of a *hop*, which has all that follows from that roll, up to the first thing that
+//! depends on the game: a payment, a card, or a property. Most rolls are one hop.
+
+use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
+
+use super::table::Table;
+use super::{HOTEL, MAX_CASH};
+use crate::board::money::Effect;
+use crate::board::rules::JAIL_TRIES;
+use crate::board::sets::MAX_PROPERTIES;
+use crate::board::{Action, Board, Square};
+use crate::random::Roll;
+
+/// What a hop ends with.
+pub mod effect {
+    pub const NOTHING: u8 = 0;
+    pub const PAY: u8 = 1;
+    pub const PROPERTY: u8 = 2;
+    pub const DRAW: u8 = 3;
+    pub const FINE: u8 = 4;
+    pub const KEEP: u8 = 5;
+    pub const POT: u8 = 6;
+    pub const REPAIRS: u8 = 7;
+    pub const PAY_EACH: u8 = 8;
+    pub const COLLECT_EACH: u8 = 9;
+}
+
+/// The `next` of a roll's last hop. No hop leads to the first, which is a roll's.
+pub const END: u32 = 0;
+/// Three deeds beyond the properties': those of a payment to the bank, of a draw, and of any other hop.
+pub const BANK_DEED: u8 = MAX_PROPERTIES as u8;
+pub const DECK_DEED: u8 = BANK_DEED + 1;
+pub const NO_DEED: u8 = DECK_DEED + 1;
+/// Marks an amount that the roll multiplies.
+pub const BY_ROLL: u32 = 1 << 31;
+/// Takes any token past the last, which is that of a player who has just been jailed.
+const TO_JAIL: u32 = 1 << 20;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Hop {
+    /// The set of its property.
+    pub members: u64,
+    /// What is added to the token, wrapping round.
+    pub shift: u32,
+    /// Salaries and gifts, which come before the effect.
+    pub income: u32,
+    /// Where its amounts are in `Hops::amounts`. A property's are listed by the members that the owner has plus the set's
+    /// buildings, which tells every case apart, since only a whole set has any; the first is 0, for a mortgage. Repairs
+    /// have a house's and a hotel's. A card to keep has the number of the hop that draws again.
+    pub amounts: u32,
+    /// For a draw, the same draw without the move, which the hops of the deck's cards follow.
+    pub next: u32,
+    pub property: u8,
+    pub set: u8,
+    pub effect: u8,
+    pub spare: u8,
+    pub deck: u8,
+    /// The cards of the decks before that one, and its own.
+    pub first_card: u8,
+    pub cards: u8,
+    /// Whose creditor is paid, if that payment is all that there is to the hop.
+    pub deed: u8,
+}
+
+/// Where each mode's tokens begin. Streaks come before `resting`, and each try left in jail is a mode after it.
+#[derive(Clone, Copy)]
+pub struct Modes {
+    /// The hops of a mode for rolls that are not doubles. As many for doubles follow them.
+    pub row: u32,
+    pub resting: u32,
+    pub held: u32,
+    /// The token of a player who has just been jailed, which is the greatest.
+    pub jailed: u32,
+    /// The token of a player who has just paid to leave.
+    pub freed: u32,
+}
+
+impl Modes {
+    pub fn new(board: &Board) -> Self {
+        let row = board.squares.len() as u32 + board.rules.marked_dice().highest_total();
+        let resting = 2 * row * streak_limit(board).map_or(1, |limit| limit - 1);
+        let modes = Self { row, resting, held: resting + 2 * row, jailed: 0, freed: 0 };
+        let jail = board.jail.unwrap_or(0);
+        Self { jailed: modes.token(jail, JAIL_TRIES.into()), freed: modes.token(jail, 0), ..modes }
+    }
+
+    /// A token between turns, with `tries` left in jail.
+    pub fn token(&self, square: usize, tries: u32) -> u32 {
+        self.resting + 2 * self.row * tries + square as u32
+    }
+
+    /// The distance from a token to the hop of `roll`.
+    pub fn code(&self, roll: Roll) -> u32 {
+        self.row * u32::from(roll.double) + roll.total
+    }
+}
+
+/// The streak of doubles that jails a player, if one can.
+fn streak_limit(board: &Board) -> Option<u32> {
+    (board.jail.is_some() && board.rules.doubles > 0).then_some(board.rules.doubles.into())
+}
+
+pub struct Hops {
+    pub hops: Vec<Hop>,
+    pub amounts: Vec<u32>,
+    pub modes: Modes,
+}
+
+impl Hops {
+    pub fn new(table: &Table) -> Self {
+        let (board, modes) = (&table.board, Modes::new(&table.board));
+        let streaks = modes.resting / (2 * modes.row);
+        let rolls = (streaks + 1 + u32::from(JAIL_TRIES)) * 2 * modes.row;
+        let compiled = Self { hops: vec![Hop::zeroed(); rolls as usize], amounts: vec![0], modes };
+        let mut compiler =
+            Compiler { table, board, compiled, arrivals: FxHashMap::default(), draws: FxHashMap::default() };
+        for number in 0..rolls {
+            let (mode, double, reached) = (number / (2 * modes.row), number / modes.row % 2 == 1, number % modes.row);
+            let hop = match mode.checked_sub(streaks) {
+                None => compiler.free_roll(mode + 1, double, reached),
+                Some(0) => compiler.free_roll(0, double, reached),
+                Some(tries) => compiler.roll_in_jail(tries, double, reached),
+            };
+            compiler.compiled.hops[number as usize] =
+                Hop { shift: hop.shift.min(modes.jailed).wrapping_sub(number), ..hop };
+        }
+        compiler.compiled.hops.iter_mut().for_each(|hop| hop.deed = deed_of(hop));
+        compiler.compiled
+    }
+}
+
+fn deed_of(hop: &Hop) -> u8 {
+    match (hop.next, hop.effect) {
+        (END, effect::NOTHING | effect::PAY) => BANK_DEED,
+        (END, effect::PROPERTY) => hop.property,
+        (_, effect::DRAW) => DECK_DEED,
+        _ => NO_DEED,
+    }
+}
+
+struct Compiler<'a> {
+    table: &'a Table,
+    board: &'a Board,
+    compiled: Hops,
+    /// By square and actions left; an arrival also by the money of the card that led there.
+    arrivals: FxHashMap<(usize, u8, Option<Effect>), Hop>,
+    draws: FxHashMap<(usize, u8), Hop>,
+}
+
+impl Compiler<'_> {
+    /// A roll's hop, here and below, is for a token of 0. `reached` is the square plus the roll.
+    fn free_roll(&mut self, streak: u32, double: bool, reached: u32) -> Hop {
+        let modes = self.compiled.modes;
+        match streak_limit(self.board) {
+            _ if !double => self.roll_into(modes.resting, reached),
+            None => self.roll_into(0, reached),
+            Some(limit) if streak + 1 < limit => self.roll_into(2 * modes.row * streak, reached),
+            Some(_) => shift(TO_JAIL),
+        }
+    }
+
+    fn roll_in_jail(&mut self, tries: u32, double: bool, reached: u32) -> Hop {
+        let (modes, jail) = (self.compiled.modes, self.board.jail.unwrap_or(0));
+        if double {
+            self.roll_into(modes.resting, reached)
+        } else if tries > 1 {
+            shift(modes.token(jail, tries - 1))
+        } else {
+            let fine = Hop { shift: modes.freed, ..self.charge(effect::FINE, &[self.board.money.fine]) };
+            let leaving = self.roll_into(0u32.wrapping_sub(jail as u32), reached);
+            self.join(fine, Some(leaving))
+        }
+    }
+
+    fn roll_into(&mut self, mode: u32, reached: u32) -> Hop {
+        let (squares, reached) = (self.board.squares.len(), reached as usize);
+        let hop = self.travel(0, reached % squares, reached / squares, self.board.rules.max_actions, None);
+        Hop { shift: hop.shift.wrapping_add(mode), ..hop }
+    }
+
+    fn travel(&mut self, from: usize, to: usize, salaries: usize, actions_left: u8, card: Option<Effect>) -> Hop {
+        let money = self.board.money;
+        let bonus = if salaries > 0 && to == 0 { money.go_bonus } else { 0 };
+        let moving = Hop { income: salaries as u32 * money.salary + bonus, ..shift(to.wrapping_sub(from) as u32) };
+        let terms = card.filter(|card| matches!(card, Effect::RentTimes(_) | Effect::RollTimes(_)));
+        let arrival = self.arrive(to, actions_left, terms);
+        self.join(moving, Some(arrival))
+    }
+
+    fn arrive(&mut self, index: usize, actions_left: u8, terms: Option<Effect>) -> Hop {
+        if let Some(&known) = self.arrivals.get(&(index, actions_left, terms)) {
+            return known;
+        }
+        let square = &self.board.squares[index];
+        let money = if square.price.is_some() { self.property(index, terms) } else { self.money(square.effect) };
+        let action = actions_left.checked_sub(1).and_then(|left| match square.action.as_ref()? {
+            &Action::Draw(deck) => Some(self.draw(index, deck, left)),
+            action => self.act(index, action, left, None),
+        });
+        let hop = self.join(money, action);
+        self.arrivals.insert((index, actions_left, terms), hop);
+        hop
+    }
+
+    fn act(&mut self, from: usize, action: &Action, actions_left: u8, card: Option<Effect>) -> Option<Hop> {
+        if matches!(action, Action::Jail) {
+            return Some(shift(TO_JAIL));
+        }
+        let to = self.board.destination(from, action)?;
+        let salaries = match *action {
+            Action::Move(distance) => (from + distance.max(0) as usize) / self.board.squares.len(),
+            _ => usize::from(to < from),
+        };
+        Some(self.travel(from, to, salaries, actions_left, card))
+    }
+
+    fn draw(&mut self, square: usize, deck: usize, actions_left: u8) -> Hop {
+        if let Some(&known) = self.draws.get(&(square, actions_left)) {
+            return known;
+        }
+        let (cards, next) = (&self.board.decks[deck].cards, self.compiled.hops.len());
+        let draw = Hop {
+            effect: effect::DRAW,
+            next: next as u32,
+            deck: deck as u8,
+            first_card: self.board.decks[..deck].iter().map(|deck| deck.cards.len() as u8).sum(),
+            cards: cards.len() as u8,
+            ..Hop::zeroed()
+        };
+        self.compiled.hops.resize(next + 1 + cards.len(), draw);
+        for (number, card) in (next + 1..).zip(cards) {
+            let money = match card.effect {
+                Some(Effect::Keep) => Hop { deck: draw.deck, ..self.charge(effect::KEEP, &[draw.next]) },
+                effect => self.money(effect),
+            };
+            let action = card.action.as_ref().and_then(|action| self.act(square, action, actions_left, card.effect));
+            self.compiled.hops[number] = self.join(money, action);
+        }
+        self.draws.insert((square, actions_left), draw);
+        draw
+    }
+
+    /// One hop for both if the first has no effect.
+    fn join(&mut self, first: Hop, second: Option<Hop>) -> Hop {
+        match second {
+            None => first,
+            Some(second) if first.effect == effect::NOTHING => {
+                let income = first.income.saturating_add(second.income).min(MAX_CASH);
+                Hop { shift: first.shift.wrapping_add(second.shift), income, ..second }
+            }
+            Some(second) => {
+                self.compiled.hops.push(second);
+                Hop { next: self.compiled.hops.len() as u32 - 1, ..first }
+            }
+        }
+    }
+
+    fn money(&mut self, money: Option<Effect>) -> Hop {
+        match money {
+            Some(Effect::Collect(income)) => Hop { income, ..Hop::zeroed() },
+            Some(Effect::Pay(amount)) => self.charge(effect::PAY, &[amount]),
+            Some(Effect::PayEach(amount)) => self.charge(effect::PAY_EACH, &[amount]),
+            Some(Effect::CollectEach(amount)) => self.charge(effect::COLLECT_EACH, &[amount]),
+            Some(Effect::Repairs { house, hotel }) => self.charge(effect::REPAIRS, &[house, hotel]),
+            // Without a jackpot nobody collects the pot, so the engines may let all that the bank gets fall into it.
+            Some(Effect::Pot) if self.board.money.jackpot => self.charge(effect::POT, &[0]),
+            _ => Hop::zeroed(),
+        }
+    }
+
+    fn property(&mut self, index: usize, terms: Option<Effect>) -> Hop {
+        let (square, sets) = (&self.board.squares[index], &self.table.sets);
+        let mut places = sets.iter().map(|set| set.squares.iter().position(|&member| member == index)).enumerate();
+        let (set, place) = places.find_map(|(set, place)| Some((set, place?))).unwrap_or_default();
+        let (set_size, is_street) = (sets[set].squares.len() as u32, square.house_cost.is_some());
+        let by_roll = if square.rent_times_roll && !is_street { BY_ROLL } else { 0 };
+        let due = |holding: u32| match terms {
+            _ if holding == 0 => 0,
+            Some(Effect::RollTimes(times)) => BY_ROLL | times,
+            Some(Effect::RentTimes(times)) => by_roll | (times * rent(square, place as u32, set_size, holding)),
+            _ => by_roll | rent(square, place as u32, set_size, holding),
+        };
+        let rents: Vec<u32> = (0..=set_size * if is_street { 1 + HOTEL } else { 1 }).map(due).collect();
+        Hop {
+            members: self.board.mask_of(&sets[set].squares),
+            property: self.board.mask_of([&index]).trailing_zeros() as u8,
+            set: set as u8,
+            ..self.charge(effect::PROPERTY, &rents)
+        }
+    }
+
+    fn charge(&mut self, effect: u8, amounts: &[u32]) -> Hop {
+        let hop = Hop { effect, amounts: self.compiled.amounts.len() as u32, ..Hop::zeroed() };
+        self.compiled.amounts.extend(amounts);
+        hop
+    }
+}
+
+fn shift(shift: u32) -> Hop {
+    Hop { shift, ..Hop::zeroed() }
+}
+
+/// The rent of the property at `place` in its set, where `holding` is the members owned plus the buildings.
+fn rent(deed: &Square, place: u32, set_size: u32, holding: u32) -> u32 {
+    let listed = |index: u32| deed.rents[(index as usize).min(deed.rents.len() - 1)] as u32;
+    match (deed.house_cost, holding.checked_sub(set_size)) {
+        (None, _) => listed(holding - 1),
+        (Some(_), None) => listed(0),
+        (Some(_), Some(buildings)) => match (buildings + place) / set_size {
+            0 if set_size > 1 => 2 * listed(0),
+            level => listed(level),
+        },
+    }
+}

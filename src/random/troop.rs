@@ -1,0 +1,129 @@
+//! The dice of a troop of games that roll together, and that join it at any time.
+
+use fearless_simd::{mask32x8, prelude::*, u32x8};
+
+use super::lanes::step;
+use super::{Generator, MarkedDice, Purpose, Uniform};
+use crate::bits::bits;
+
+/// A bit of a `u64` for each.
+pub const TROOP: usize = 64;
+const LANES: usize = 8;
+
+/// A number for each place in a troop.
+pub type Column = [u32; TROOP];
+
+/// The places of a troop that fill one vector.
+#[derive(Clone, Copy)]
+pub struct Lanes<S> {
+    pub simd: S,
+    first: usize,
+}
+
+impl<S: Simd> Lanes<S> {
+    #[inline(always)]
+    pub fn all(simd: S) -> impl Iterator<Item = Self> {
+        (0..TROOP / LANES).map(move |vector| Self { simd, first: LANES * vector })
+    }
+
+    #[inline(always)]
+    pub fn get(self, column: &Column) -> u32x8<S> {
+        u32x8::from_slice(self.simd, &column[self.first..][..LANES])
+    }
+
+    #[inline(always)]
+    pub fn set(self, column: &mut Column, values: u32x8<S>) {
+        values.store_slice(&mut column[self.first..][..LANES]);
+    }
+
+    /// The troop's bit for each of these lanes that `mask` has.
+    #[inline(always)]
+    pub fn places(self, mask: mask32x8<S>) -> u64 {
+        mask.to_bitmask() << self.first
+    }
+}
+
+#[repr(C, align(64))]
+pub struct TroopDice {
+    /// Each word of the generators' state has a column.
+    states: [Column; 4],
+    words: Column,
+    rolls_in_word: u32,
+    dice: MarkedDice,
+    per_word: Uniform,
+}
+
+impl TroopDice {
+    pub fn new(dice: MarkedDice) -> Self {
+        // A state of zeros would give only zeros, which may be rejected for ever.
+        Self { states: [[1; _]; _], words: [0; _], rolls_in_word: 0, dice, per_word: dice.dice.per_word() }
+    }
+
+    /// Whether a newcomer may join, since the next roll is the first of a word.
+    pub fn is_between_words(&self) -> bool {
+        self.rolls_in_word == 0
+    }
+
+    pub fn join(&mut self, place: usize, seed: u64, game: u32) {
+        self.put(place, Generator::new(seed, game, Purpose::Dice));
+    }
+
+    /// Readies a roll for each place, which must then be taken.
+    #[inline(always)]
+    pub fn shake<S: Simd>(&mut self, simd: S) {
+        if self.is_between_words() {
+            self.take_words(simd);
+            self.rolls_in_word = self.dice.dice.rolls_per_word();
+        }
+        self.rolls_in_word -= 1;
+    }
+
+    /// `MarkedDice::take_roll` in each lane: the totals, and which are doubles.
+    #[inline(always)]
+    pub fn take_rolls<S: Simd>(&mut self, lanes: Lanes<S>) -> (u32x8<S>, mask32x8<S>) {
+        let mut words = lanes.get(&self.words);
+        let first = self.take_faces(&mut words, 0);
+        let (mut totals, mut doubles) = (first, mask32x8::splat(lanes.simd, self.dice.dice.count > 1));
+        for die in 1..self.dice.dice.count {
+            let faces = self.take_faces(&mut words, die);
+            (totals, doubles) = (totals + faces, doubles & faces.simd_eq(first));
+        }
+        lanes.set(&mut self.words, words);
+        (totals, doubles)
+    }
+
+    #[inline(always)]
+    fn take_faces<S: Simd>(&self, words: &mut u32x8<S>, die: u32) -> u32x8<S> {
+        // The product of 32 bits and a few, from two halves that fit a lane.
+        let low = (*words & 0xffff) * self.dice.dice.sides;
+        let high = (*words >> 16) * self.dice.dice.sides + (low >> 16);
+        *words = (high << 16) | (low & 0xffff);
+        match self.dice.faces {
+            None => (high >> 16) + 1,
+            Some(_) => u32x8::load_array(words.simd, (high >> 16).to_array().map(|digit| self.dice.face(die, digit))),
+        }
+    }
+
+    #[inline(always)]
+    fn take_words<S: Simd>(&mut self, simd: S) {
+        let mut rejected = 0;
+        for lanes in Lanes::all(simd) {
+            let [a, b, c, d] = &self.states;
+            let (words, state) = step([lanes.get(a), lanes.get(b), lanes.get(c), lanes.get(d)]);
+            for (column, part) in self.states.iter_mut().zip(state) {
+                lanes.set(column, part);
+            }
+            lanes.set(&mut self.words, words);
+            rejected |= lanes.places((words * self.per_word.outcomes).simd_lt(self.per_word.surplus));
+        }
+        for place in bits(rejected) {
+            let mut generator = Generator(self.states.each_ref().map(|column| column[place]));
+            self.words[place] = generator.accepted_word(self.per_word);
+            self.put(place, generator);
+        }
+    }
+
+    fn put(&mut self, place: usize, generator: Generator) {
+        self.states.iter_mut().zip(generator.0).for_each(|(column, part)| column[place] = part);
+    }
+}
