@@ -3,28 +3,25 @@
 //! The shader names its paths in comments. One copy of it has a mark at each, to find them in the assembly. Another counts
 //! them while 32 threads play the default job on any adapter; a wave takes a path as often as its busiest lane does.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
-use dicewalk::internal::{
-    BEATS_PER_CYCLE, Dispatch, Gpu, Matches, Shader, TICKS_PER_BEAT, adapters, play_kernel, play_shader,
-};
+use dicewalk::internal::{Dispatch, Gpu, Matches, Shader, TICKS_PER_CYCLE, adapters, play_kernel, play_shader};
 use dicewalk::{Board, Table};
 
 use crate::hot_loop::Listing;
 
 const COMMENT: &str = "// path: ";
-/// A mark is a path's number plus this, which no other constant of the shader is near.
-const MARK: usize = 0x5a17_0000;
-/// One instruction loads a mark, and one stores it.
-const MARK_LENGTH: f64 = 2.0;
+/// A mark is an instruction that the shader has no other use for. Its offset says which path it is for.
+const MARK: &str = "ds_xor_b32";
 const LANES: u32 = 32;
 /// About 2,000 games, after enough to put the lanes out of step.
 const CYCLES: Range<u32> = 30..530;
 /// Among the shader's counts, past those that games of 300 rounds use.
 const SPARE_COUNTS: usize = 1400;
 /// The binding of the results, and their words that come before the counts.
-const RESULTS: usize = 5;
+const RESULTS: usize = 6;
 const PROGRESS_WORDS: usize = 3;
 
 pub fn default_table() -> Result<Table> {
@@ -46,39 +43,49 @@ fn with_statements(table: &Table, statement: impl Fn(usize) -> String, more: &st
 }
 
 pub fn marked(table: &Table) -> Shader {
-    let mark = |path| format!("atomicXor(&marks[lane], {}u);", MARK + path);
-    with_statements(table, mark, "var<workgroup> marks: array<atomic<u32>, WORKGROUP_SIZE>;")
+    let paths = names(&play_shader(table)).len();
+    let marks = format!("var<workgroup> marks: array<array<atomic<u32>, WORKGROUP_SIZE>, {paths}>;");
+    with_statements(table, |path| format!("atomicXor(&marks[{path}][lane], lane);"), &marks)
 }
 
-/// The instructions of each path, in the assembly of the marked shader. Each belongs to the last mark before it whose
-/// branch or loop it is still in. Every lesser branch of a path is counted, as if some lane always took it.
+/// The instructions of each path, in the assembly of the marked shader. A path lasts until the next one, or to the end of
+/// its branch or loop. The first in a branch or loop begins where that does, so a loop's guard counts on every turn. Every
+/// lesser branch of a path is counted, as if some lane always took it.
 pub fn lengths(assembly: &str, paths: usize) -> Result<Vec<f64>> {
     let listing = Listing::new(assembly);
-    let blocks = listing.blocks();
-    let (mut lengths, mut copies, mut open) = (vec![0.0; paths], vec![0.0; paths], Vec::<(usize, usize)>::new());
-    for (line, text) in listing.instructions() {
-        open.retain(|&(_, end)| line <= end);
-        let constant = text.rsplit_once("0x").and_then(|(_, digits)| usize::from_str_radix(digits.get(..8)?, 16).ok());
-        if let Some(path) = constant.and_then(|constant| constant.checked_sub(MARK)).filter(|&path| path < paths) {
-            let ends = blocks.iter().filter(|block| block.contains(&line)).map(|block| *block.end());
-            open.push((path, ends.min().unwrap_or(usize::MAX)));
-            // The compiler makes several copies of a loop's body, or of a function.
-            copies[path] += 1.0;
-        }
-        open.last().into_iter().for_each(|&(path, _)| lengths[path] += 1.0);
+    let offset = |text: &str| text.split_once("offset:").map_or(Ok(0), |(_, offset)| offset.parse::<usize>());
+    let marks = listing.instructions().filter(|(_, text)| text.starts_with(MARK));
+    let marks = marks.map(|(line, text)| Ok((line, offset(text)?))).collect::<Result<Vec<_>>>()?;
+    let offsets: BTreeSet<usize> = marks.iter().map(|&(_, offset)| offset).collect();
+    ensure!(offsets.len() == paths, "a path's mark is missing from the assembly");
+
+    // The compiler makes several copies of a loop's body, or of a function.
+    let (blocks, mut copies, mut stretches, mut previous) = (listing.blocks(), vec![0.0; paths], Vec::new(), 0);
+    for (line, offset) in marks {
+        let around = blocks.iter().filter(|block| block.contains(&line));
+        let block = around.min_by_key(|block| block.end() - block.start()).cloned().unwrap_or(0..=usize::MAX);
+        let path = offsets.range(..offset).count();
+        stretches.push((path, if previous < *block.start() { *block.start() } else { line }..=*block.end()));
+        copies[path] += 1.0;
+        previous = line;
     }
-    ensure!(copies.iter().all(|&copies| copies > 0.0), "a path's mark is missing from the assembly");
-    Ok(lengths.iter().zip(copies).map(|(length, copies)| (length / copies - MARK_LENGTH).max(0.0)).collect())
+    let mut lengths = vec![0.0; paths];
+    for (line, _) in listing.instructions().filter(|(_, text)| !text.starts_with(MARK)) {
+        let latest = stretches.iter().rfind(|(_, stretch)| stretch.contains(&line));
+        latest.into_iter().for_each(|&(path, _)| lengths[path] += 1.0 / copies[path]);
+    }
+    Ok(lengths)
 }
 
 /// For each path, how often the wave took it and how often its lanes did, for every 32 rolls.
 pub fn uses(table: &Table) -> Result<Vec<(f64, f64)>> {
     let plain = play_shader(table);
-    let (names, steps) = (names(&plain), (1 + BEATS_PER_CYCLE * (TICKS_PER_BEAT + 1)) as usize);
+    let (names, steps) = (names(&plain), 1 + TICKS_PER_CYCLE as usize);
     let paths = names.len();
-    // The first row is of totals. Each later one is a step, and has the most times that any lane took each path in it.
+    // The first row is of totals. Each later one is a tick with whatever follows it, and has the most times that any lane
+    // took each path then.
     let count = |path: usize| {
-        let advance = if ["tick", "beat"].contains(&names[path]) { "step_now++;" } else { "" };
+        let advance = if names[path] == "tick" { "step_now++;" } else { "" };
         format!("{advance} count_path({path}u);")
     };
     let counting = format!(
@@ -134,6 +141,6 @@ pub fn report(names: &[&str], lengths: &[f64], uses: &[(f64, f64)], in_full: boo
             );
         }
     }
-    let holding = 100.0 * ticks / (cycles * f64::from(BEATS_PER_CYCLE * TICKS_PER_BEAT));
+    let holding = 100.0 * ticks / (cycles * f64::from(TICKS_PER_CYCLE));
     println!("\nwhole games: {total:.0} instructions for each 32 rolls; lanes hold a game in {holding:.1}% of ticks");
 }

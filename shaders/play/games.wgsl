@@ -1,13 +1,14 @@
 // Playing game after game. Twin of src/play/gpu/mod.rs.
 //
 // A wave pays for a path whenever any of its lanes takes it, and some lane wants nearly every path on nearly every
-// roll. So a game is a state machine, and the rarer a path, the less often it is offered: lanes wait for it, and take
-// it together. A *tick* offers the common paths. A *beat* is some ticks and then the rare paths. A *cycle* deals new
-// games and then plays some beats. Games are independent, so waiting changes no result.
+// roll. So a game is a state machine, and the dearer a path, the less often it is offered: lanes wait for it, and take
+// it together. A *tick* offers a roll. A *run* is some ticks and then a purchase. A *beat* is some runs and then the rare
+// paths. A *cycle* deals new games and then plays some beats. Games are independent, so waiting changes no result.
 //
 // Comments that begin with `path:` name the stretches of code that benches/gpu_code/paths.rs counts.
 
-override TICKS_PER_BEAT: u32;
+override TICKS_PER_RUN: u32;
+override RUNS_PER_BEAT: u32;
 override BEATS_PER_CYCLE: u32;
 override COPIES: u32;
 
@@ -42,59 +43,9 @@ struct Results {
 }
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
-@group(0) @binding(3) var<storage, read_write> saved_games: array<Game>;
-@group(0) @binding(4) var<storage, read_write> saved_memory: array<u32>;
-@group(0) @binding(5) var<storage, read_write> results: Results;
-
-fn shuffle_decks(cards: ptr<function, Generator>) {
-    for (var number = 0u; DECK_ORDER != RANDOM && number < DECKS; number++) {
-        // path: dealing, a deck
-        let deck = tables.decks[number];
-        if DECK_ORDER == FIXED {
-            game.tops |= pick(cards, new_uniform(deck.size)) << (8u * number);
-        }
-        for (var last = 1u; DECK_ORDER == SHUFFLED && last < deck.size; last++) {
-            // path: dealing, a card
-            let other = deck.first_card + pick(cards, new_uniform(last + 1u));
-            store_byte(PILES_AT, deck.first_card + last, load_byte(PILES_AT, other));
-            store_byte(PILES_AT, other, deck.first_card + last);
-        }
-    }
-}
-
-fn keep_cards(cards: Generator) {
-    game.cards = select(Generator(), cards, DECK_ORDER == RANDOM);
-}
-
-fn deal(index: u32) {
-    game = Game();
-    for (var word = 0u; word < GAME_WORDS; word++) {
-        // path: dealing, a word
-        store(word, tables.words[rules.opening + word]);
-    }
-    // path: dealing, seeding
-    var cards = new_generator(rules.seed, index, PURPOSE_CARDS);
-    game.dice = new_generator(rules.seed, index, PURPOSE_DICE);
-    shuffle_decks(&cards);
-    for (var last = 1u; rules.fixed_seats == 0u && last < PLAYERS; last++) {
-        // path: dealing, a seat
-        let other = TOKENS_AT + pick(&cards, new_uniform(last + 1u));
-        let token = load(TOKENS_AT + last);
-        store(TOKENS_AT + last, load(other));
-        store(other, token);
-    }
-    // path: dealing, the rest
-    keep_cards(cards);
-    game.unowned = narrowed(rules.unowned);
-    game.mortgaged = narrowed(rules.mortgaged);
-    game.whole = narrowed(rules.whole);
-    game.built = narrowed(rules.built);
-    game.standing = rules.standing;
-    game.alerts = rules.alerts;
-    game.alive = (1u << PLAYERS) - 1u;
-    game.round = 1u;
-    begin_turn();
-}
+@group(0) @binding(4) var<storage, read_write> saved_games: array<Game>;
+@group(0) @binding(5) var<storage, read_write> saved_memory: array<u32>;
+@group(0) @binding(6) var<storage, read_write> results: Results;
 
 fn add_wide(place: u32, amount: u32) {
     if atomicAdd(&results.counts[place], amount) + amount < amount {
@@ -111,16 +62,16 @@ fn count_game(counts: u32) {
         completed |= load(LISTED_AT + seat);
         if ((game.alive >> seat) & 1u) == 1u {
             add_wide(counts + CASH, cash(seat));
-            atomicAdd(&results.counts[counts + SURVIVED + player_of(load(TOKENS_AT + seat))], 1u);
+            atomicAdd(&results.counts[counts + SURVIVED + player_of(seat)], 1u);
         }
     }
     // path: counting, the winner
     add_wide(counts + ROLLS, game.rolls);
     if is_won {
-        atomicAdd(&results.counts[counts + WINS + player_of(load(TOKENS_AT + winner))], 1u);
+        atomicAdd(&results.counts[counts + WINS + player_of(winner)], 1u);
         atomicAdd(&results.counts[counts + SEAT_WINS + winner], 1u);
     }
-    atomicAdd(&results.counts[select(counts + UNFINISHED, COPIES * COUNTS + game.round - 1u, is_won)], 1u);
+    atomicAdd(&results.counts[select(counts + UNFINISHED, COPIES * COUNTS + game.turn / 8u - 1u, is_won)], 1u);
     atomicAdd(&results.finished, 1u);
     // The counts of sets won follow those of sets completed, as the winner's bits follow everyone's here.
     for (var sets = completed | (select(0u, load(LISTED_AT + winner), is_won) << (WON - COMPLETED)); sets != 0u; ) {
@@ -130,11 +81,14 @@ fn count_game(counts: u32) {
     }
 }
 
-fn take_common_paths(tick: u32) {
-    // path: tick
+fn play_a_tick() {
     if game.phase == PASS_DICE {
         // path: passing the dice
         pass_dice();
+    }
+    if game.phase == LEAVE_JAIL {
+        // path: leaving jail
+        think_of_jail();
     }
     if game.phase == ROLL {
         // path: rolling
@@ -142,30 +96,30 @@ fn take_common_paths(tick: u32) {
     }
     if game.phase == MOVE {
         // path: moving
-        move_and_arrive();
+        move_and_pay();
     }
-    // Few lanes want a card in any one tick, so every other tick offers one.
-    if DECKS > 0u && tick % 2u == 1u && game.phase == CARD {
-        // path: card
-        draw_card();
+}
+
+fn play_a_run() {
+    ready_a_word();
+    for (var tick = 0u; tick < TICKS_PER_RUN; tick++) {
+        // path: tick
+        if ROLLS_PER_WORD < TICKS_PER_RUN {
+            ready_a_word();
+        }
+        play_a_tick();
+    }
+    if game.phase == BUY {
+        // path: buying
+        buy();
     }
 }
 
 // In the order in which one leads to another, so that most games need only one beat.
 fn take_rare_paths() {
-    // path: beat
-    var transfer = Transfer();
-    if game.phase == FINE {
-        // path: fine
-        owe_fine();
-    }
-    if game.phase == REPAIR {
-        // path: repairs
-        owe_for_repairs();
-    }
     if game.phase == EACH {
-        // path: each other
-        settle_with_each();
+        // path: each player in turn
+        owe_the_next();
     }
     if game.phase == DEBT {
         // path: debt
@@ -173,17 +127,20 @@ fn take_rare_paths() {
     }
     if game.phase == OUT {
         // path: going out
-        transfer = Transfer(go_out(), game.creditor, game.creditor);
-    } else if game.phase == BUY {
-        // path: buying
-        transfer = buy_or_auction();
-    } else if game.phase == CHORES && ((game.alerts >> game.seat) & TRADING) != 0u {
-        // path: trade
-        transfer = trade();
+        go_out();
     }
-    if !is_empty(transfer.properties) {
-        // path: handing over
-        hand_over(transfer);
+    if game.phase == AUCTION {
+        // path: auction
+        auction();
+    }
+    if game.phase == PASS_DICE {
+        // path: passing the dice before chores
+        pass_dice();
+    }
+    game.phase = select(game.phase, OVER, (game.phase == CHORES) & is_out_of_rounds());
+    if (game.phase == CHORES) & is_alerted(TRADING) {
+        // path: trade
+        trade();
     }
     if game.phase == CHORES {
         // path: chores
@@ -192,20 +149,24 @@ fn take_rare_paths() {
 }
 
 fn play_a_beat() {
-    for (var tick = 0u; tick < TICKS_PER_BEAT; tick++) {
-        take_common_paths(tick);
+    for (var run = 0u; run < RUNS_PER_BEAT; run++) {
+        // path: run
+        play_a_run();
     }
+    // path: beat
     take_rare_paths();
 }
 
-// What this table never uses is set to zero, so that it takes no registers on its way to being saved again.
-fn restore(saved: Game) {
-    game = saved;
-    game.unowned = narrowed(saved.unowned);
-    game.mortgaged = narrowed(saved.mortgaged);
-    game.whole = narrowed(saved.whole);
-    game.built = narrowed(saved.built);
-    keep_cards(saved.cards);
+// What this table never uses is set to zero, so that it takes no registers on its way to being saved.
+fn drop_the_unused() {
+    game.sold = narrowed(game.sold);
+    game.owner_ones = narrowed(game.owner_ones);
+    game.owner_twos = select(Mask(), narrowed(game.owner_twos), PLAYERS > 2u);
+    game.owner_fours = select(Mask(), narrowed(game.owner_fours), PLAYERS > 4u);
+    game.mortgaged = narrowed(game.mortgaged);
+    game.growing = narrowed(game.growing);
+    game.built = narrowed(game.built);
+    game.cards = select(Generator(), game.cards, DECK_ORDER == RANDOM);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -214,7 +175,7 @@ fn play(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     let slot = workgroup.x * WORKGROUP_SIZE + thread;
     let saved_at = workgroup.x * GAME_WORDS * WORKGROUP_SIZE + thread;
     if parameters.is_first == 0u {
-        restore(saved_games[slot]);
+        game = saved_games[slot];
         for (var word = 0u; word < GAME_WORDS; word++) {
             store(word, saved_memory[saved_at + word * WORKGROUP_SIZE]);
         }
@@ -245,6 +206,7 @@ fn play(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     }
 
     // path: saving
+    drop_the_unused();
     saved_games[slot] = game;
     for (var word = 0u; word < GAME_WORDS; word++) {
         saved_memory[saved_at + word * WORKGROUP_SIZE] = load(word);

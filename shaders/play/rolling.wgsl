@@ -1,138 +1,120 @@
-// The common paths: passing the dice, rolling, moving, and drawing a card.
-
-fn would_pay_to_leave_jail() -> bool {
-    let pays = select(PAYS_ALWAYS | PAYS_EARLY, PAYS_ALWAYS, is_empty(game.unowned));
-    return held() > 0u && (game.token & pays) != 0u;
-}
-
-fn begin_turn() {
-    game.token = load(TOKENS_AT + game.seat);
-    let is_alerted = ((game.alerts >> game.seat) & (RESTLESS | TRADING)) != 0u;
-    let has_chores = cash(game.seat) >= load(WAKE_AT + game.seat);
-    game.phase = select(ROLL, CHORES, has_chores || is_alerted || would_pay_to_leave_jail());
-}
-
-fn pass_dice() {
-    game.phase = ROLL;
-    if game.streak == 0u {
-        store(TOKENS_AT + game.seat, game.token);
-        let next = next_of(game.alive, game.seat);
-        game.round += u32(next < game.seat);
-        game.seat = next;
-        begin_turn();
-        game.phase = select(game.phase, OVER, game.round > parameters.rounds);
-    }
-}
+// The common paths: rolling, moving, drawing a card, and passing the dice.
 
 fn pips_of(die: u32, digit: u32) -> u32 {
     if HAS_ODD_FACES {
-        return tables.words[die * SIDES + digit];
+        return tables.words[rules.faces + die * SIDES + digit];
     }
     return digit;
 }
 
-fn roll() {
-    if game.rolls % ROLLS_PER_WORD == 0u {
+// Lanes begin their words on different ticks. Each has its next one ready, so that all of them can make it together.
+fn ready_a_word() {
+    if game.rolls_ready - game.rolls < ROLLS_PER_WORD {
+        // path: a word
         var dice = game.dice;
-        game.word = accepted_word(&dice, new_uniform(WORD_OUTCOMES));
+        game.next_word = accepted_word(&dice, new_uniform(WORD_OUTCOMES));
         game.dice = dice;
+        game.rolls_ready += ROLLS_PER_WORD;
     }
-    var word = game.word;
+}
+
+fn roll() {
+    var word = select(game.word, game.next_word, game.rolls % ROLLS_PER_WORD == 0u);
     let thrown = take_roll(&word, DICE, SIDES);
     game.word = word;
     game.rolls++;
     game.total = thrown.pips + DICE;
-    game.actions_left = rules.max_actions;
-    game.terms = 1u;
-
-    let is_held = held() > 0u;
-    game.streak = select(0u, game.streak + 1u, thrown.is_double && !is_held);
-    game.order = select(game.total, JAIL, game.streak == rules.streak_limit);
-    let has_failed = is_held && !thrown.is_double;
-    game.phase = select(MOVE, select(PASS_DICE, FINE, held() == 1u), has_failed);
-    set_held(select(0u, held() - 1u, has_failed));
+    game.token += game.total + select(0u, ROW, thrown.is_double);
+    game.next = game.token;
+    game.phase = MOVE;
 }
 
-// The current player, who has `purse`, pays if it can. Otherwise the debt waits for its own path.
-fn charge(purse: u32, creditor: u32, due: u32) {
-    let paid = select(due, 0u, due > purse);
-    store(game.seat, purse - paid);
-    receive(creditor, paid);
-    game.debt = due;
-    game.debtor = game.seat;
-    game.creditor = creditor;
-    game.phase = select(phase_of_order(), DEBT, due > purse);
-}
-
-fn rent_of(here: Square, owner: u32) -> u32 {
-    let holding = count_of(owned(owner) & here.members) + load(BUILDINGS_AT + here.set_number);
-    let rent = tables.words[here.amount + holding] * select(1u, game.total, here.rent_times_roll != 0u);
-    return (game.terms & ~BY_ROLL) * select(rent, game.total, game.terms >= BY_ROLL);
-}
-
-fn move_and_arrive() {
-    if game.order == JAIL {
-        game.token = (game.token & ~0xffu) | rules.jail | (JAIL_TRIES << HELD_SHIFT);
-        game.streak = 0u;
-        game.phase = PASS_DICE;
-        return;
+// The surplus is less than the bound, which nearly always spares the division that finds it.
+fn below(cards: ptr<function, Generator>, bound: u32) -> u32 {
+    if peek_word(*cards) * bound < bound {
+        // path: a word that may be rejected
+        let among = new_uniform(bound);
+        while rejects(among, peek_word(*cards)) {
+            next_word(cards);
+        }
     }
-    let reached = square() + (game.order & 0xffffu);
-    let laps = reached / SQUARES;
-    game.token = (game.token & ~0xffu) | (reached - laps * SQUARES);
-    let salary = laps * rules.salary + select(0u, rules.go_bonus, square() == 0u);
-    var purse = min(cash(game.seat) + select(salary, 0u, laps == 0u || game.order >= UNPAID), MAX_CASH);
-
-    let here = tables.squares[square()];
-    if here.effect == COLLECT || here.effect == POT {
-        // path: windfall
-        let pot = select(0u, cash(bank()), here.effect == POT);
-        spend(bank(), pot);
-        purse = min(purse + here.amount + pot, MAX_CASH);
-    }
-    // path: rent
-    let is_property = here.effect == PROPERTY;
-    let owner = owner_of(here.property);
-    var due = select(0u, here.amount, here.effect == PAY);
-    if is_property && owner != game.seat && !has(game.unowned | game.mortgaged, here.property) {
-        due = rent_of(here, owner);
-    }
-    game.order = select(here.order, STAY, game.actions_left == 0u);
-    game.actions_left--;
-    game.terms = 1u;
-    charge(purse, select(bank(), owner, is_property), due);
-    game.phase = select(game.phase, BUY, is_property && has(game.unowned, here.property));
+    return outcome(next_word(cards), bound);
 }
 
-fn top_card(number: u32) -> u32 {
-    let deck = tables.decks[number];
+// The card's number in its deck.
+fn top_card(draw: Hop) -> u32 {
+    let size = byte_of(draw.deck_bytes, 2u);
     if DECK_ORDER == RANDOM {
         var cards = game.cards;
-        let place = pick(&cards, new_uniform(deck.size));
+        let card = below(&cards, size);
         game.cards = cards;
-        return deck.first_card + place;
+        return card;
     }
-    let top = byte_of(game.tops, number);
-    game.tops = with_byte(game.tops, number, select(top + 1u, 0u, top + 1u == deck.size));
-    return load_byte(PILES_AT, deck.first_card + top);
+    let top = byte_of(game.tops, deck_of(draw));
+    game.tops += select(1u, 0u - top, top + 1u == size) << (8u * deck_of(draw));
+    return load_byte(PILES_AT, byte_of(draw.deck_bytes, 1u) + top);
 }
 
-fn draw_card() {
-    let deck = game.order & 3u;
-    game.card = top_card(deck);
-    let card = tables.cards[game.card];
-    if card.effect == KEEP {
-        // A card that someone holds is passed over, so the game draws again at its next chance.
-        if byte_of(game.keepers, deck) != 0u {
-            return;
-        }
-        game.keepers |= (game.seat + 1u) << (8u * deck);
+// Takes one hop, and a card's with it. The player pays if it can; otherwise the debt waits for its own path.
+fn move_and_pay() {
+    game.hop = game.next;
+    var hop = hops[game.hop];
+    var purse = cash(seat()) + hop.income;
+    game.token += hop.shift;
+    if DECKS > 0u && effect_of(hop) == DRAW {
+        // path: card
+        game.hop = hop.next + 1u + top_card(hop);
+        hop = hops[game.hop];
+        purse += hop.income;
+        game.token += hop.shift;
     }
-    game.order = tables.words[card.orders + square()];
-    let sets_terms = card.effect == RENT_TIMES || card.effect == ROLL_TIMES;
-    game.terms = select(1u, card.amount | select(0u, BY_ROLL, card.effect == ROLL_TIMES), sets_terms);
-    let purse = min(cash(game.seat) + select(0u, card.amount, card.effect == COLLECT), MAX_CASH);
-    charge(purse, bank(), select(0u, card.amount, card.effect == PAY));
-    game.phase = select(game.phase, select(EACH, REPAIR, card.effect == REPAIRS), card.effect >= PAY_EACH);
-    game.others = select(0u, game.alive & ~(1u << game.seat), game.phase == EACH);
+    // path: rent
+    purse = min(purse, MAX_CASH);
+    game.token = min(game.token, JAILED);
+    game.next = hop.next;
+
+    // A hop that is not to a property has no members.
+    let property = bit(property_of(hop)) & hop.members;
+    let owner = owner_of(property_of(hop));
+    let estate = owned(owner);
+    let is_let = !is_empty(property & estate & ~game.mortgaged) & (owner != seat());
+    let holding = count_of(estate & hop.members) + load(BUILDINGS_AT + byte_of(hop.target_bytes, 1u));
+    let amount = tables.words[hop.amounts + select(0u, holding, is_let)];
+    game.debt = select(amount, (amount - BY_ROLL) * game.total, amount >= BY_ROLL);
+    game.debtor = seat();
+    game.creditor = select(bank(), owner, is_let);
+    game.phase = select(BUY, phase_after_hop(), is_empty(property & ~game.sold));
+    if effect_of(hop) >= FINE {
+        // path: other money
+        purse = take_effect(hop, purse);
+    }
+
+    // path: paying
+    let is_short = game.debt > purse;
+    game.phase = select(game.phase, DEBT, is_short);
+    let paid = select(game.debt, 0u, is_short);
+    set_cash(seat(), purse - paid);
+    receive(game.creditor, paid);
+}
+
+fn phase_after_chores() -> u32 {
+    return select(ROLL, LEAVE_JAIL, (game.token >= HELD) & is_alerted(IMPATIENT));
+}
+
+// A player in a streak of doubles keeps them. Chores also find that the last round is over.
+fn pass_dice() {
+    store(TOKENS_AT + seat(), game.token);
+    let passes = game.token >= RESTING;
+    game.turn += select(0u, 1u + firstTrailingBit(((game.alive * 0x101u) >> 1u) >> seat()), passes);
+    game.token = load(TOKENS_AT + seat());
+    let has_chores = (cash(seat()) >= load(WAKE_AT + seat())) | is_alerted(RESTLESS | TRADING) | is_out_of_rounds();
+    game.phase = select(phase_after_chores(), CHORES, passes & has_chores);
+}
+
+fn is_alerted(alerts: u32) -> bool {
+    return ((game.alerts >> seat()) & alerts) != 0u;
+}
+
+fn is_out_of_rounds() -> bool {
+    return game.turn >= 8u * (parameters.rounds + 1u);
 }

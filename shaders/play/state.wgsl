@@ -1,6 +1,6 @@
 // A game's state. Twin of src/play/gpu/layout.rs.
 //
-// What is indexed by seat, property or card is in workgroup memory, since a GPU would keep a private array in slow
+// What is indexed by seat, set or card is in workgroup memory, since a GPU would keep a private array in slow
 // scratch memory. No thread reads another's words, so there are no barriers.
 
 // The host declares WORKGROUP_SIZE as a constant, since only an outermost array can be sized by an override.
@@ -10,76 +10,69 @@ override GAME_WORDS: u32;
 override WAKE_AT: u32;
 override TOKENS_AT: u32;
 override LISTED_AT: u32;
-override OWNED_AT: u32;
 override WANTED_AT: u32;
-override OWNERS_AT: u32;
 override BUILDINGS_AT: u32;
 override PILES_AT: u32;
-
-// A token is its square, then its tries left in jail, its player, and whether it pays to leave jail: always, or while
-// any property is unowned.
-const HELD_SHIFT = 8u;
-const PLAYER_SHIFT = 10u;
-const PAYS_ALWAYS = 0x2000u;
-const PAYS_EARLY = 0x4000u;
 
 // Each alert has a bit for each seat. The first two make its turn begin with chores, whatever its cash.
 const RESTLESS = 1u;
 const TRADING = 0x100u;
 // It waits for the bank to have buildings again.
 const STARVED = 0x10000u;
+// It may want to pay to leave jail.
+const IMPATIENT = 0x1000000u;
 
 // What a game must do next.
 const DEAL = 0u;
-const PASS_DICE = 1u;
+const LEAVE_JAIL = 1u;
 const ROLL = 2u;
 const MOVE = 3u;
-const CARD = 4u;
-const FINE = 5u;
-const REPAIR = 6u;
-const EACH = 7u;
-const DEBT = 8u;
-const OUT = 9u;
-const BUY = 10u;
-const CHORES = 11u;
-const OVER = 12u;
-const IDLE = 13u;
-
-// Terms of rent are a number to multiply it by, or this plus a number to multiply the roll by.
-const BY_ROLL = 0x80000000u;
+const BUY = 4u;
+const PASS_DICE = 5u;
+const EACH = 6u;
+const DEBT = 7u;
+const OUT = 8u;
+const AUCTION = 9u;
+const CHORES = 10u;
+const OVER = 11u;
+const IDLE = 12u;
 
 struct Game {
     dice: Generator,
     cards: Generator,
-    unowned: Mask,
+    sold: Mask,
+    // The three bits of each sold property's owner. In this form a whole estate changes hands at once.
+    owner_ones: Mask,
+    owner_twos: Mask,
+    owner_fours: Mask,
     mortgaged: Mask,
-    // The leaders of the sets of streets that someone has whole.
-    whole: Mask,
+    // The leaders of the sets of streets that someone has whole, and may yet build on.
+    growing: Mask,
     // The members of the sets that have buildings.
     built: Mask,
     // Houses, and hotels.
     standing: vec2<u32>,
     phase: u32,
-    round: u32,
+    // Eight times the round, plus the seat.
+    turn: u32,
     rolls: u32,
-    // The rest of the last random word.
+    // The rest of the last random word, the word after it, and the rolls in all the words so far.
     word: u32,
-    // A bit for each seat that is still in.
+    next_word: u32,
+    rolls_ready: u32,
+    // A bit for each seat that is still in, and four bits for each seat's player.
     alive: u32,
+    players: u32,
     alerts: u32,
     // A byte for each deck: its top place, and one more than the seat that holds its kept card.
     tops: u32,
     keepers: u32,
-    // The turn under way.
-    seat: u32,
+    // The roll under way: the player's token, the total, its latest hop, and the hop after that.
     token: u32,
-    streak: u32,
     total: u32,
-    actions_left: u32,
-    order: u32,
-    terms: u32,
-    // The card whose money is being dealt with, and the seats that it has yet to come to.
-    card: u32,
+    hop: u32,
+    next: u32,
+    // The seats that a card's money has yet to come to.
     others: u32,
     debt: u32,
     debtor: u32,
@@ -99,28 +92,6 @@ fn store(word: u32, value: u32) {
     memory[word][lane] = value;
 }
 
-fn load_mask(list: u32, seat: u32) -> Mask {
-    if WIDE {
-        return Mask(load(list + seat), load(list + PLAYERS + seat));
-    }
-    return Mask(load(list + seat), 0u);
-}
-
-fn store_mask(list: u32, seat: u32, mask: Mask) {
-    store(list + seat, mask.x);
-    if WIDE {
-        store(list + PLAYERS + seat, mask.y);
-    }
-}
-
-fn byte_of(word: u32, index: u32) -> u32 {
-    return (word >> (8u * (index & 3u))) & 0xffu;
-}
-
-fn with_byte(word: u32, index: u32, value: u32) -> u32 {
-    return word ^ ((byte_of(word, index) ^ value) << (8u * (index & 3u)));
-}
-
 fn load_byte(list: u32, index: u32) -> u32 {
     return byte_of(load(list + index / 4u), index);
 }
@@ -138,50 +109,74 @@ fn cash(seat: u32) -> u32 {
     return load(seat);
 }
 
+fn set_cash(seat: u32, amount: u32) {
+    store(seat, amount);
+}
+
 fn receive(seat: u32, amount: u32) {
-    store(seat, min(cash(seat) + amount, MAX_CASH));
+    set_cash(seat, min(cash(seat) + amount, MAX_CASH));
 }
 
 fn spend(seat: u32, amount: u32) {
-    store(seat, cash(seat) - amount);
+    set_cash(seat, cash(seat) - amount);
+}
+
+fn seat() -> u32 {
+    return game.turn & 7u;
+}
+
+// Every property if `number` has the bit at `place`, and else none.
+fn spread(number: u32, place: u32) -> Mask {
+    return Mask(u32(extractBits(i32(number), place, 1u)));
 }
 
 fn owned(seat: u32) -> Mask {
-    return load_mask(OWNED_AT, seat);
+    var others = game.owner_ones ^ spread(seat, 0u);
+    others |= select(Mask(), game.owner_twos ^ spread(seat, 1u), PLAYERS > 2u);
+    others |= select(Mask(), game.owner_fours ^ spread(seat, 2u), PLAYERS > 4u);
+    return game.sold & ~others;
+}
+
+// Some seat or other, if the property is for sale.
+fn owner_of(property: u32) -> u32 {
+    let twos = select(0u, bit_of(game.owner_twos, property), PLAYERS > 2u);
+    let fours = select(0u, bit_of(game.owner_fours, property), PLAYERS > 4u);
+    return bit_of(game.owner_ones, property) | (twos << 1u) | (fours << 2u);
+}
+
+fn set_owner(properties: Mask, seat: u32) {
+    game.sold = game.sold | properties;
+    game.owner_ones = (game.owner_ones & ~properties) | (spread(seat, 0u) & properties);
+    game.owner_twos = (game.owner_twos & ~properties) | (spread(seat, 1u) & properties);
+    game.owner_fours = (game.owner_fours & ~properties) | (spread(seat, 2u) & properties);
 }
 
 // The last street of each set that it would trade for.
 fn wanted(seat: u32) -> Mask {
-    return load_mask(WANTED_AT, seat);
+    if WIDE {
+        return Mask(load(WANTED_AT + seat), load(WANTED_AT + PLAYERS + seat));
+    }
+    return Mask(load(WANTED_AT + seat), 0u);
 }
 
-// Some seat or other, if the property is unowned.
-fn owner_of(property: u32) -> u32 {
-    return load_byte(OWNERS_AT, property);
+fn set_wanted(seat: u32, streets: Mask) {
+    store(WANTED_AT + seat, streets.x);
+    if WIDE {
+        store(WANTED_AT + PLAYERS + seat, streets.y);
+    }
 }
 
-fn player_of(token: u32) -> u32 {
-    return (token >> PLAYER_SHIFT) & 7u;
+fn player_of(seat: u32) -> u32 {
+    return (game.players >> (4u * seat)) & 7u;
 }
 
 fn strategy_of(seat: u32) -> Strategy {
-    return tables.strategies[player_of(load(TOKENS_AT + seat))];
-}
-
-fn square() -> u32 {
-    return game.token & 0xffu;
-}
-
-fn held() -> u32 {
-    return (game.token >> HELD_SHIFT) & 3u;
-}
-
-fn set_held(tries: u32) {
-    game.token = (game.token & ~(3u << HELD_SHIFT)) | (tries << HELD_SHIFT);
+    return tables.strategies[player_of(seat)];
 }
 
 fn wake_the_starved() {
-    game.alerts = (game.alerts | (game.alerts >> 16u)) & 0xffffu;
+    let starved = byte_of(game.alerts, 2u);
+    game.alerts = (game.alerts & ~(0xffu * STARVED)) | (starved * RESTLESS);
 }
 
 // The first of `seats` in the order of play from `seat`.
@@ -199,14 +194,10 @@ fn pieces(buildings: u32, streets: u32) -> vec2<u32> {
 fn set_buildings(property: Property, before: u32, after: u32) {
     store(BUILDINGS_AT + property.set_number, after);
     game.standing += pieces(after, property.set_size) - pieces(before, property.set_size);
-    game.built = narrowed(select(game.built | property.members, game.built & ~property.members, after == 0u));
+    game.built = select(game.built | property.members, game.built & ~property.members, after == 0u);
 }
 
-fn cost_to_lift(price: u32) -> u32 {
-    return price / 2u + (price / 2u + 9u) / 10u;
-}
-
-// The phase that carries out the order, once any money has changed hands.
-fn phase_of_order() -> u32 {
-    return select(select(MOVE, CARD, game.order >= DRAW), PASS_DICE, game.order == STAY);
+// The phase that follows a hop, once any money has changed hands.
+fn phase_after_hop() -> u32 {
+    return select(MOVE, PASS_DICE, game.next == END);
 }

@@ -1,73 +1,72 @@
-// Whole games, one thread a game: what the host has compiled. Twin of src/play/compiled.rs, which explains the fields.
+// Whole games, one thread a game: what the host has compiled. Twin of src/play/compiled.rs and src/play/hops.rs,
+// which explain the fields.
 
 override PLAYERS: u32;
-override SQUARES: u32;
 override DECKS: u32;
 override DECK_ORDER: u32;
 override DICE: u32;
 override SIDES: u32;
-// Unusual faces are listed at the start of `words`.
+// Unusual faces are listed in `words`, after the amounts.
 override HAS_ODD_FACES: bool;
 override ROLLS_PER_WORD: u32;
 override WORD_OUTCOMES: u32;
 // Whether there are over 32 properties. If not, the second word of every mask is known to be 0.
 override WIDE: bool;
+// These five are `Modes`.
+override ROW: u32;
+override RESTING: u32;
+override HELD: u32;
+override JAILED: u32;
+override FREED: u32;
 
 const SHUFFLED = 0u;
 const FIXED = 1u;
 const RANDOM = 2u;
 
 const MAX_CASH = 1000000000u;
-const JAIL_TRIES = 3u;
 const NEVER = 0xffffffffu;
 
-// What a square or a card does with money.
-const NOTHING = 0u;
-const PAY = 1u;
-const COLLECT = 2u;
-const PROPERTY = 3u;
-const POT = 4u;
+// What a hop ends with.
+const PROPERTY = 2u;
+const DRAW = 3u;
+const FINE = 4u;
 const KEEP = 5u;
-const RENT_TIMES = 6u;
-const ROLL_TIMES = 7u;
+const POT = 6u;
+const REPAIRS = 7u;
 const PAY_EACH = 8u;
 const COLLECT_EACH = 9u;
-const REPAIRS = 10u;
 
-// An order is a number of steps forwards, or one of these.
-const UNPAID = 0x10000u;
-const JAIL = 0x20000u;
-const DRAW = 0x40000u;
-const STAY = 0x80000u;
+const END = 0u;
+const BY_ROLL = 0x80000000u;
+
+// When a player pays to leave jail.
+const PAYS_ALWAYS = 0u;
+const PAYS_EARLY = 2u;
 
 // A bit for each property.
 alias Mask = vec2<u32>;
 
-struct Square {
+struct Hop {
     members: Mask,
-    effect: u32,
-    amount: u32,
-    property: u32,
-    set_number: u32,
-    order: u32,
-    rent_times_roll: u32,
+    shift: u32,
+    income: u32,
+    amounts: u32,
+    next: u32,
+    // Bytes: the property, its set, the effect, and the deed.
+    target_bytes: u32,
+    // Bytes: the deck, its first card, and its cards.
+    deck_bytes: u32,
 }
 
 struct Property {
     members: Mask,
+    leader_if_streets: Mask,
     price: u32,
     set_number: u32,
     set_size: u32,
     house_cost: u32,
-    is_street: u32,
+    cost_to_lift: u32,
     listed: u32,
-}
-
-struct Card {
-    effect: u32,
-    amount: u32,
-    per_hotel: u32,
-    orders: u32,
 }
 
 struct Strategy {
@@ -85,9 +84,7 @@ struct Deck {
 }
 
 struct Tables {
-    squares: array<Square, 256>,
     properties: array<Property, 64>,
-    cards: array<Card, 256>,
     strategies: array<Strategy, 8>,
     decks: array<Deck, 4>,
     words: array<u32>,
@@ -96,20 +93,20 @@ struct Tables {
 // Twin of `Rules` in src/play/gpu/layout.rs.
 struct Rules {
     seed: vec2<u32>,
-    // These six, and the words at `opening`, are a game before its first turn.
-    unowned: Mask,
+    properties: Mask,
+    // These, and the words at `opening`, are a game before its first turn.
+    sold: Mask,
+    owner_ones: Mask,
+    owner_twos: Mask,
+    owner_fours: Mask,
     mortgaged: Mask,
     whole: Mask,
     built: Mask,
     standing: vec2<u32>,
     alerts: u32,
     opening: u32,
+    faces: u32,
     fixed_seats: u32,
-    jail: u32,
-    streak_limit: u32,
-    max_actions: u32,
-    salary: u32,
-    go_bonus: u32,
     fine: u32,
     auctions: u32,
     houses: u32,
@@ -118,6 +115,7 @@ struct Rules {
 
 @group(0) @binding(1) var<uniform> rules: Rules;
 @group(0) @binding(2) var<storage, read> tables: Tables;
+@group(0) @binding(3) var<storage, read> hops: array<Hop>;
 
 fn narrowed(mask: Mask) -> Mask {
     return Mask(mask.x, select(0u, mask.y, WIDE));
@@ -132,8 +130,12 @@ fn bit(property: u32) -> Mask {
     return select(Mask(word, 0u), Mask(0u, word), WIDE && property >= 32u);
 }
 
+fn bit_of(mask: Mask, property: u32) -> u32 {
+    return (select(mask.x, mask.y, WIDE && property >= 32u) >> (property & 31u)) & 1u;
+}
+
 fn has(mask: Mask, property: u32) -> bool {
-    return !is_empty(mask & bit(property));
+    return bit_of(mask, property) == 1u;
 }
 
 fn count_of(mask: Mask) -> u32 {
@@ -147,4 +149,24 @@ fn lowest(mask: Mask) -> u32 {
 
 fn highest(mask: Mask) -> u32 {
     return select(firstLeadingBit(mask.x), 32u + firstLeadingBit(mask.y), WIDE && mask.y != 0u);
+}
+
+fn byte_of(word: u32, index: u32) -> u32 {
+    return (word >> (8u * (index & 3u))) & 0xffu;
+}
+
+fn with_byte(word: u32, index: u32, value: u32) -> u32 {
+    return word ^ ((byte_of(word, index) ^ value) << (8u * (index & 3u)));
+}
+
+fn property_of(hop: Hop) -> u32 {
+    return byte_of(hop.target_bytes, 0u);
+}
+
+fn effect_of(hop: Hop) -> u32 {
+    return byte_of(hop.target_bytes, 2u);
+}
+
+fn deck_of(hop: Hop) -> u32 {
+    return hop.deck_bytes & 3u;
 }

@@ -161,6 +161,11 @@ impl Board {
         }
     }
 
+    /// The cards of all the decks that come before `deck`.
+    pub(crate) fn cards_before(&self, deck: usize) -> usize {
+        self.decks[..deck].iter().map(|deck| deck.cards.len()).sum()
+    }
+
     /// A bit for each of `squares` that is a property. Properties are numbered in board order.
     pub(crate) fn mask_of<'a>(&self, squares: impl IntoIterator<Item = &'a usize>) -> u64 {
         let number = |square: usize| self.squares[..square].iter().filter(|earlier| earlier.price.is_some()).count();

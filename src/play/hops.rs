@@ -1,7 +1,7 @@
 //! The board as a table of hops, for the fast engines. Twin of `Hop` in `shaders/play/tables.wgsl`.
 //!
 //! A *token* is one number for a player's square and its mode: in a streak of doubles, at rest, or held in jail. A token
-//! plus the code of a roll is the number of a *hop*, which has all that follows from that roll, up to the first thing that
+//! plus a roll's total, and a row more for a double, is the number of a *hop*. That has all that follows from that roll, up to the first thing that
 //! depends on the game: a payment, a card, or a property. Most rolls are one hop.
 
 use bytemuck::{Pod, Zeroable};
@@ -13,7 +13,6 @@ use crate::board::money::Effect;
 use crate::board::rules::JAIL_TRIES;
 use crate::board::sets::MAX_PROPERTIES;
 use crate::board::{Action, Board, Square};
-use crate::random::Roll;
 
 /// What a hop ends with.
 pub mod effect {
@@ -58,13 +57,13 @@ pub struct Hop {
     pub property: u8,
     pub set: u8,
     pub effect: u8,
-    pub spare: u8,
+    /// Whose creditor is paid, if that payment is all that there is to the hop.
+    pub deed: u8,
     pub deck: u8,
     /// The cards of the decks before that one, and its own.
     pub first_card: u8,
     pub cards: u8,
-    /// Whose creditor is paid, if that payment is all that there is to the hop.
-    pub deed: u8,
+    padding: u8,
 }
 
 /// Where each mode's tokens begin. Streaks come before `resting`, and each try left in jail is a mode after it.
@@ -92,11 +91,6 @@ impl Modes {
     /// A token between turns, with `tries` left in jail.
     pub fn token(&self, square: usize, tries: u32) -> u32 {
         self.resting + 2 * self.row * tries + square as u32
-    }
-
-    /// The distance from a token to the hop of `roll`.
-    pub fn code(&self, roll: Roll) -> u32 {
-        self.row * u32::from(roll.double) + roll.total
     }
 }
 
@@ -228,7 +222,7 @@ impl Compiler<'_> {
             effect: effect::DRAW,
             next: next as u32,
             deck: deck as u8,
-            first_card: self.board.decks[..deck].iter().map(|deck| deck.cards.len() as u8).sum(),
+            first_card: self.board.cards_before(deck) as u8,
             cards: cards.len() as u8,
             ..Hop::zeroed()
         };

@@ -9,7 +9,7 @@ use crate::play::table::pieces;
 impl Game<'_> {
     /// Finishes a roll whose latest hop has moved the token, and has yet to take effect.
     pub(super) fn settle(&mut self) {
-        let (seat, board) = (self.seat(), &self.engine.board);
+        let (seat, board) = (self.seat(), &self.engine.compiled.board);
         let mut hop = &board.hops[self.columns.hop[self.place] as usize];
         loop {
             let next = if hop.effect == effect::DRAW {
@@ -28,10 +28,10 @@ impl Game<'_> {
     }
 
     fn take_effect(&mut self, seat: usize, hop: &Hop) -> Turn {
-        let amounts = &self.engine.board.amounts[hop.amounts as usize..];
+        let amounts = &self.engine.compiled.board.amounts[hop.amounts as usize..];
         match hop.effect {
             effect::PROPERTY => {
-                let (creditor, rent) = self.state.bill(&self.engine.board.amounts, hop, hop.property);
+                let (creditor, rent) = self.state.bill(&self.engine.compiled.board.amounts, hop, hop.property);
                 if creditor as usize == FOR_SALE {
                     self.offer(seat, hop.property.into());
                 } else if creditor as usize != seat {
@@ -74,7 +74,7 @@ impl Game<'_> {
     }
 
     pub(super) fn offer_where_it_is(&mut self) {
-        self.offer(self.seat(), self.engine.board.hops[self.columns.hop[self.place] as usize].property.into());
+        self.offer(self.seat(), self.engine.compiled.board.hops[self.columns.hop[self.place] as usize].property.into());
     }
 
     fn offer(&mut self, seat: usize, property: usize) {
@@ -115,7 +115,7 @@ impl Game<'_> {
         if missing == 0 {
             let is_nobody_out = state.alive == (1 << self.engine.players) - 1;
             state.listed[seat] |= if is_nobody_out { property.listed } else { 0 };
-            state.whole |= property.leader_if_streets();
+            state.whole |= property.leader_if_streets;
             *self.wake(seat) = 0;
         }
     }

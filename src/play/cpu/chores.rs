@@ -92,7 +92,7 @@ impl Game<'_> {
 
     fn lift_mortgages(&mut self, seat: usize, budget: &mut Budget) {
         for property in bits(self.state.mortgaged & self.state.owned[seat]) {
-            let cost = self.property(property).cost_to_lift();
+            let cost = self.property(property).cost_to_lift;
             let is_lifted = budget.purse >= budget.reserve + cost;
             budget.purse -= select_unpredictable(is_lifted, cost, 0);
             budget.wake = select_unpredictable(is_lifted, budget.wake, budget.wake.min(budget.reserve + cost));
@@ -144,7 +144,7 @@ impl Game<'_> {
 
     /// A late payer's plan changes only when the last property is bought, or when a player is out, which wakes everyone.
     fn think_of_jail(&mut self, seat: usize) {
-        let (plan, modes) = (self.strategy(seat).jail, &self.engine.board.modes);
+        let (plan, modes) = (self.strategy(seat).jail, &self.engine.compiled.board.modes);
         let would_pay = plan == JailPlan::Pay as u32 || (plan == JailPlan::Late as u32 && self.state.unowned != 0);
         self.columns.leaves_from[seat][self.place] = if would_pay { modes.held } else { NEVER };
         if would_pay

@@ -24,7 +24,7 @@ impl Game<'_> {
             if let Some(number) = bits(owned & !self.state.mortgaged & !self.state.built).next() {
                 self.state.mortgaged |= 1 << number;
                 self.receive(seat, properties[number].price / 2);
-                self.wake_at(seat, self.strategy(seat).reserve + properties[number].cost_to_lift());
+                self.wake_at(seat, self.strategy(seat).reserve + properties[number].cost_to_lift);
                 self.state.creditors[number] = BANK as u8;
             } else if let Some(property) = bits(owned & self.state.built).next().map(|leader| &properties[leader]) {
                 self.set_buildings(seat, property, self.state.buildings(seat, property) - 1);
@@ -48,7 +48,7 @@ impl Game<'_> {
         let (place, after) = (self.place, self.columns.next[debtor][self.place]);
         self.columns.next.iter_mut().filter(|next| next[place] as usize == debtor).for_each(|next| next[place] = after);
         if debtor == self.seat() {
-            self.set_token(self.engine.board.modes.resting);
+            self.set_token(self.engine.compiled.board.modes.resting);
         }
         let state = &mut *self.state;
         state.keepers.iter_mut().filter(|keeper| **keeper == debtor as u8 + 1).for_each(|keeper| *keeper = 0);

@@ -27,14 +27,14 @@ impl<'a> Game<'a> {
     /// The game is left as if the last seat had just had its turn in round 0.
     pub fn deal(&mut self, index: u32) {
         let Self { engine, columns, state, place } = self;
-        let (place, players) = (*place, engine.players);
+        let (place, players, opening) = (*place, engine.players, &engine.compiled.opening);
         (columns.round[place], columns.seat[place], columns.cash[BANK][place]) = (0, players as u32 - 1, 0);
-        columns.token[place] = engine.board.modes.resting;
-        for (seat, &(cash, token)) in engine.starts.iter().enumerate() {
-            (columns.cash[seat][place], columns.tokens[seat][place]) = (cash, token);
+        columns.token[place] = engine.compiled.board.modes.resting;
+        for seat in 0..players {
+            (columns.cash[seat][place], columns.tokens[seat][place]) = (opening.cash[seat], opening.tokens[seat]);
             columns.next[seat][place] = if seat + 1 == players { 0 } else { seat as u32 + 1 };
             columns.wake[seat][place] = if engine.is_under_way { 0 } else { NEVER };
-            columns.leaves_from[seat][place] = engine.board.modes.held;
+            columns.leaves_from[seat][place] = engine.compiled.board.modes.held;
         }
         state.clone_from(&engine.opening);
         state.cards = Generator::new(engine.seed, index, Purpose::Cards);

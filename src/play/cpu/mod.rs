@@ -16,9 +16,7 @@ use state::State;
 use troop::Troop;
 
 use super::compiled::Compiled;
-use super::hops::Hops;
 use super::matches::Matches;
-use super::table::Player;
 use super::tally::Tally;
 use crate::board::money::Money;
 use crate::board::rules::DeckOrder;
@@ -31,7 +29,6 @@ use crate::sampling::{CpuEngine, Span};
 pub struct CpuGames {
     path: CpuPath,
     compiled: Compiled,
-    board: Hops,
     dice: MarkedDice,
     deck_order: DeckOrder,
     money: Money,
@@ -40,27 +37,20 @@ pub struct CpuGames {
     is_under_way: bool,
     players: usize,
     decks: usize,
-    /// A game before its first turn, and each seat's cash and token then.
     opening: State,
-    starts: Vec<(u32, u32)>,
 }
 
 impl CpuGames {
     pub fn new(matches: &Matches, path: CpuPath) -> Self {
-        let (compiled, table, board) = (Compiled::new(matches), &matches.table, Hops::new(&matches.table));
-        let (rules, modes, money) = (table.board.rules, board.modes, table.board.money);
-        let start = |Player { position, .. }: &Player| {
-            (position.cash.unwrap_or(money.start), modes.token(position.square, position.held))
-        };
+        let (compiled, table) = (Compiled::new(&matches.table), &matches.table);
+        let rules = table.board.rules;
         Self {
             path,
             opening: State::opening(table, &compiled),
-            starts: table.players.iter().map(start).collect(),
             compiled,
-            board,
             dice: rules.marked_dice(),
             deck_order: rules.decks,
-            money,
+            money: table.board.money,
             seed: matches.seed,
             fixed_seats: matches.fixed_seats,
             is_under_way: table.is_under_way,

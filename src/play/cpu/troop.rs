@@ -48,7 +48,7 @@ impl<'a> Troop<'a> {
 
     #[inline(always)]
     fn play_with<S: Simd>(mut self, simd: S, players: usize, span: &Span, control: &Control) -> Result<Tally> {
-        let (mut waiting, modes, rounds) = (span.indexes.clone(), self.engine.board.modes, span.steps as u32);
+        let (mut waiting, modes, rounds) = (span.indexes.clone(), self.engine.compiled.board.modes, span.steps as u32);
         while self.playing != 0 || !waiting.is_empty() {
             if self.dice.is_between_words() {
                 self.deal(&mut waiting);
@@ -57,7 +57,7 @@ impl<'a> Troop<'a> {
             self.begin_turns(busy, rounds);
             self.columns.roll(simd, &mut self.dice, modes);
             self.tally.rolls += u64::from(self.playing.count_ones());
-            look_up_hops(&self.engine.board, &mut self.columns, &self.states, self.playing);
+            look_up_hops(&self.engine.compiled.board, &mut self.columns, &self.states, self.playing);
             let drawing = self.columns.owing(simd, DECK) & self.playing;
             draw_cards(self.engine, &mut self.columns, &mut self.states, drawing);
             let (unsettled, for_sale) = (self.columns.move_and_pay(simd, players), self.columns.owing(simd, FOR_SALE));
@@ -114,18 +114,18 @@ impl<'a> Troop<'a> {
 #[inline(never)]
 fn look_up_hops(board: &Hops, columns: &mut Columns, states: &[State; TROOP], playing: u64) {
     let (hops, amounts) = (&board.hops[..], &board.amounts[..]);
-    let mut look_up = |place: usize| {
+    for place in bits(playing) {
         let hop = &hops[columns.hop[place] as usize];
         (columns.token[place], columns.income[place]) = (columns.hop[place].wrapping_add(hop.shift), hop.income);
         (columns.creditor[place], columns.amount[place]) = states[place].bill(amounts, hop, hop.deed);
-    };
-    if playing.count_ones() > 48 { (0..TROOP).for_each(look_up) } else { bits(playing).for_each(look_up) }
+    }
 }
 
 /// Adds each card's hop to the roll's.
 #[inline(never)]
 fn draw_cards(engine: &CpuGames, columns: &mut Columns, states: &mut [State; TROOP], drawing: u64) {
-    let (hops, amounts, jailed) = (&engine.board.hops[..], &engine.board.amounts[..], engine.board.modes.jailed);
+    let (hops, amounts, jailed) =
+        (&engine.compiled.board.hops[..], &engine.compiled.board.amounts[..], engine.compiled.board.modes.jailed);
     for place in bits(drawing) {
         columns.hop[place] = states[place].draw(&hops[columns.hop[place] as usize], engine.deck_order);
         let hop = &hops[columns.hop[place] as usize];

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use layout::{Layout, Rules};
 
 use super::compiled::Compiled;
+use super::hops::Modes;
 use super::job::MAX_ROUNDS;
 use super::matches::Matches;
 use super::table::Table;
@@ -18,17 +19,19 @@ use crate::pace::Pace;
 use crate::random;
 use crate::sampling::{GpuEngine, Span};
 
-pub const TICKS_PER_BEAT: u32 = 4;
-pub const BEATS_PER_CYCLE: u32 = 24;
+const TICKS_PER_RUN: u32 = 4;
+const RUNS_PER_BEAT: u32 = 2;
+const BEATS_PER_CYCLE: u32 = 12;
+pub const TICKS_PER_CYCLE: u32 = TICKS_PER_RUN * RUNS_PER_BEAT * BEATS_PER_CYCLE;
 const COPIES: usize = 16;
 /// The size of the shader's `Game`, with its padding.
-const SAVED_WORDS: u64 = 40;
+const SAVED_WORDS: u64 = 44;
 /// Few enough that the sum of their cash fits 64 bits. Every other count of theirs but the rolls fits 32.
 const FLIGHT: u32 = 1 << 28;
 /// Mesa's software drivers end a thread's loops after 65,535 turns in all.
 const LOOP_TURNS: u64 = 60_000;
 
-const RESULTS: usize = 5;
+const RESULTS: usize = 6;
 const PROGRESS_WORDS: usize = size_of::<Progress>() / 4;
 const COUNTS_WORDS: usize = COPIES * size_of::<Counts>() / 4;
 
@@ -57,9 +60,9 @@ struct Counts {
 /// The shader exactly as a run at `table` specialises it. Strategies and amounts are not part of it.
 pub fn shader(table: &Table) -> Shader {
     let (layout, board, dice) = (Layout::new(table), &table.board, table.board.rules.dice);
+    let modes = Modes::new(board);
     let constants = [
         ("PLAYERS", table.players.len() as u32),
-        ("SQUARES", board.squares.len() as u32),
         ("DECKS", board.decks.len() as u32),
         ("DECK_ORDER", board.rules.decks as u32),
         ("DICE", dice.count),
@@ -68,16 +71,20 @@ pub fn shader(table: &Table) -> Shader {
         ("ROLLS_PER_WORD", dice.rolls_per_word()),
         ("WORD_OUTCOMES", dice.per_word().outcomes),
         ("WIDE", layout.is_wide.into()),
+        ("ROW", modes.row),
+        ("RESTING", modes.resting),
+        ("HELD", modes.held),
+        ("JAILED", modes.jailed),
+        ("FREED", modes.freed),
         ("GAME_WORDS", layout.words),
         ("WAKE_AT", layout.wake),
         ("TOKENS_AT", layout.tokens),
-        ("LISTED_AT", layout.listed),
-        ("OWNED_AT", layout.owned),
         ("WANTED_AT", layout.wanted),
-        ("OWNERS_AT", layout.owners),
+        ("LISTED_AT", layout.listed),
         ("BUILDINGS_AT", layout.buildings),
         ("PILES_AT", layout.piles),
-        ("TICKS_PER_BEAT", TICKS_PER_BEAT),
+        ("TICKS_PER_RUN", TICKS_PER_RUN),
+        ("RUNS_PER_BEAT", RUNS_PER_BEAT),
         ("BEATS_PER_CYCLE", BEATS_PER_CYCLE),
         ("COPIES", COPIES as u32),
     ];
@@ -87,8 +94,11 @@ pub fn shader(table: &Table) -> Shader {
         include_str!("../../../shaders/play/tables.wgsl"),
         include_str!("../../../shaders/play/state.wgsl"),
         include_str!("../../../shaders/play/rolling.wgsl"),
+        include_str!("../../../shaders/play/effects.wgsl"),
         include_str!("../../../shaders/play/debts.wgsl"),
         include_str!("../../../shaders/play/owning.wgsl"),
+        include_str!("../../../shaders/play/chores.wgsl"),
+        include_str!("../../../shaders/play/dealing.wgsl"),
         include_str!("../../../shaders/play/games.wgsl"),
     ];
     Shader {
@@ -100,14 +110,16 @@ pub fn shader(table: &Table) -> Shader {
 
 /// `shader` with the tables of `matches`, and room for the games of `workgroups`.
 pub fn kernel(gpu: &Arc<Gpu>, matches: &Matches, shader: &Shader, workgroups: u32) -> Result<Kernel> {
-    let (compiled, layout) = (Compiled::new(matches), Layout::new(&matches.table));
-    let (rules, opening) = (Rules::new(matches, &compiled), layout.opening(&matches.table, &compiled));
-    let tables =
-        [bytemuck::cast_slice(std::slice::from_ref(&*compiled.tables)), &compiled.words[..], &opening].concat();
+    let (compiled, layout) = (Compiled::new(&matches.table), Layout::new(&matches.table));
+    let (rules, opening) = (Rules::new(matches, &compiled, &layout), layout.opening(&matches.table, &compiled));
+    let (fixed, faces) =
+        (std::slice::from_ref(&*compiled.tables), matches.table.board.rules.marked_dice().pips_table());
+    let tables = [bytemuck::cast_slice(fixed), &compiled.board.amounts[..], &opening, &faces].concat();
     let slots = u64::from(layout.workgroup_size() * workgroups);
     let bindings = [
         Binding::Uniform(bytemuck::cast_slice(std::slice::from_ref(&rules))),
         Binding::ReadOnly(&tables),
+        Binding::ReadOnly(bytemuck::cast_slice(&compiled.board.hops)),
         Binding::State(slots * SAVED_WORDS),
         Binding::State(slots * u64::from(layout.words)),
         Binding::Results((PROGRESS_WORDS + COUNTS_WORDS) as u64 + u64::from(MAX_ROUNDS)),
@@ -168,12 +180,14 @@ impl GpuGames {
     }
 }
 
-/// Every loop of the shader at its longest. A beat can hand each property over, lift its mortgage, build on it and repair
-/// it, and try each pair of sets for a swap.
+/// Every loop of the shader at its longest. A tick can repair each property. A beat can mortgage it, hand it over, lift its
+/// mortgage and build on it, and try each pair of sets for a swap.
 fn most_turns_in_a_cycle(properties: u64) -> u64 {
-    const DEALING_AND_COUNTING: u64 = 1200;
+    const DEALING_AND_COUNTING: u64 = 2000;
+    const OTHERS_IN_A_TICK: u64 = 40;
     const OTHERS_IN_A_BEAT: u64 = 400;
-    DEALING_AND_COUNTING + u64::from(BEATS_PER_CYCLE) * (6 * properties + OTHERS_IN_A_BEAT)
+    let ticks = u64::from(RUNS_PER_BEAT * TICKS_PER_RUN) * (properties + OTHERS_IN_A_TICK);
+    DEALING_AND_COUNTING + u64::from(BEATS_PER_CYCLE) * (ticks + 4 * properties + OTHERS_IN_A_BEAT)
 }
 
 impl GpuEngine<Tally> for GpuGames {

@@ -1,0 +1,70 @@
+// The start of a turn, after any trade: lifting mortgages, and building.
+
+// What a player has to spend at the start of its turn, and the least cash at which it would do more.
+struct Budget {
+    purse: u32,
+    reserve: u32,
+    wake: u32,
+}
+
+fn lift_mortgages(estate: Mask, budget: ptr<function, Budget>) {
+    for (var left = game.mortgaged & estate; !is_empty(left); ) {
+        // path: chores, a mortgage
+        let number = lowest(left);
+        left ^= bit(number);
+        let cost = tables.properties[number].cost_to_lift;
+        let is_lifted = (*budget).purse >= (*budget).reserve + cost;
+        (*budget).purse -= select(0u, cost, is_lifted);
+        (*budget).wake = min((*budget).wake, select((*budget).reserve + cost, NEVER, is_lifted));
+        game.mortgaged ^= select(Mask(), bit(number), is_lifted);
+    }
+}
+
+// All of a set's new buildings at once: houses for as long as the bank has them, and only after those, hotels. Returns
+// whether the player wants no more.
+fn build_on(property: Property, highest_level: u32, budget: ptr<function, Budget>) -> bool {
+    let before = load(BUILDINGS_AT + property.set_number);
+    let all_houses = 4u * property.set_size;
+    let with_houses = before + rules.houses - game.standing.x;
+    let with_hotels = max(before, all_houses) + rules.hotels - game.standing.y;
+    let supplied = select(with_hotels, with_houses, with_houses < all_houses);
+    let desired = max(before, highest_level * property.set_size);
+
+    let spare = max((*budget).purse, (*budget).reserve) - (*budget).reserve;
+    let is_free = property.house_cost == 0u && (*budget).purse >= (*budget).reserve;
+    let affordable = select(before + spare / max(property.house_cost, 1u), desired, is_free);
+    let after = min(min(desired, supplied), affordable);
+    (*budget).purse -= (after - before) * property.house_cost;
+    set_buildings(property, before, after);
+    if after > max(before, all_houses) {
+        wake_the_starved();
+    }
+    game.alerts |= select(0u, STARVED << seat(), after < desired && after == supplied);
+    let lacks_cash = after < min(desired, supplied);
+    (*budget).wake = min((*budget).wake, select(NEVER, (*budget).reserve + property.house_cost, lacks_cash));
+    return after == desired;
+}
+
+// All of the start of a turn but trading.
+fn do_chores() {
+    let strategy = strategy_of(seat());
+    var budget = Budget(cash(seat()), strategy.reserve, NEVER);
+    let estate = owned(seat());
+    game.alerts &= ~(RESTLESS << seat());
+    lift_mortgages(estate, &budget);
+    // path: chores, building
+    for (var leaders = game.growing & estate; !is_empty(leaders); ) {
+        // path: chores, a set
+        let leader = highest(leaders);
+        leaders ^= bit(leader);
+        let property = tables.properties[leader];
+        if is_empty(property.members & game.mortgaged) {
+            // path: chores, a set to build on
+            game.growing ^= select(Mask(), bit(leader), build_on(property, strategy.build, &budget));
+        }
+    }
+    // path: chores, the rest
+    set_cash(seat(), budget.purse);
+    store(WAKE_AT + seat(), budget.wake);
+    game.phase = phase_after_chores();
+}

@@ -1,0 +1,52 @@
+// Dealing a new game.
+
+fn shuffle_decks(cards: ptr<function, Generator>) {
+    for (var number = 0u; DECK_ORDER != RANDOM && number < DECKS; number++) {
+        // path: dealing, a deck
+        let deck = tables.decks[number];
+        if DECK_ORDER == FIXED {
+            game.tops |= below(cards, deck.size) << (8u * number);
+        }
+        for (var last = 1u; DECK_ORDER == SHUFFLED && last < deck.size; last++) {
+            // path: dealing, a card
+            let other = deck.first_card + below(cards, last + 1u);
+            store_byte(PILES_AT, deck.first_card + last, load_byte(PILES_AT, other));
+            store_byte(PILES_AT, other, last);
+        }
+    }
+}
+
+fn deal(index: u32) {
+    game = Game();
+    for (var word = 0u; word < GAME_WORDS; word++) {
+        // path: dealing, a word
+        store(word, tables.words[rules.opening + word]);
+    }
+    // path: dealing, seeding
+    var cards = new_generator(rules.seed, index, PURPOSE_CARDS);
+    game.dice = new_generator(rules.seed, index, PURPOSE_DICE);
+    shuffle_decks(&cards);
+    game.players = 0x76543210u;
+    for (var last = 1u; rules.fixed_seats == 0u && last < PLAYERS; last++) {
+        // path: dealing, a seat
+        let other = below(&cards, last + 1u);
+        let change = last ^ player_of(other);
+        game.players ^= (change << (4u * last)) ^ (change << (4u * other));
+    }
+    // path: dealing, the rest
+    game.cards = cards;
+    game.sold = rules.sold;
+    game.owner_ones = rules.owner_ones;
+    game.owner_twos = rules.owner_twos;
+    game.owner_fours = rules.owner_fours;
+    game.mortgaged = rules.mortgaged;
+    game.growing = rules.whole;
+    game.built = rules.built;
+    game.standing = rules.standing;
+    game.alerts = rules.alerts;
+    game.alive = (1u << PLAYERS) - 1u;
+    // As if the last seat had just had its turn in round 0.
+    game.turn = PLAYERS - 1u;
+    game.token = load(TOKENS_AT + seat());
+    game.phase = PASS_DICE;
+}

@@ -1,0 +1,90 @@
+// Money other than rent: fines, kept cards, the pot, repairs, and cards for every player.
+
+// A bit in the byte of each deck whose kept card `seat` holds.
+fn kept_by(seat: u32) -> u32 {
+    let differs = game.keepers ^ (0x01010101u * (seat + 1u));
+    return ~(differs + 0x0f0f0f0fu) & 0x10101010u;
+}
+
+// The fine, or else nothing, if the current player gives back its first deck's kept card.
+fn price_of_freedom() -> u32 {
+    let kept = kept_by(seat());
+    game.keepers &= ~(((kept & (~kept + 1u)) >> 4u) * 0xffu);
+    return select(0u, rules.fine, kept == 0u);
+}
+
+// A late payer stays once the last property is sold, until a player is out.
+fn think_of_jail() {
+    let plan = strategy_of(seat()).jail;
+    let would_pay = (plan == PAYS_ALWAYS) | ((plan == PAYS_EARLY) & !is_empty(rules.properties & ~game.sold));
+    game.alerts ^= select(IMPATIENT << seat(), 0u, would_pay);
+    game.phase = ROLL;
+    if would_pay {
+        let fine = price_of_freedom();
+        if cash(seat()) >= fine {
+            spend(seat(), fine);
+            receive(bank(), fine);
+            game.token = FREED;
+        }
+    }
+}
+
+fn cost_of_repairs(prices: vec2<u32>) -> u32 {
+    var standing = vec2(0u);
+    for (var left = game.built & owned(seat()); !is_empty(left); ) {
+        // path: repairs, a set
+        let property = tables.properties[lowest(left)];
+        left &= ~property.members;
+        standing += pieces(load(BUILDINGS_AT + property.set_number), property.set_size);
+    }
+    return dot(standing, prices);
+}
+
+// All of a card's debts at once, if none of them needs a sale. Returns the current player's cash.
+fn settle_with_all(pays: bool, amount: u32, purse: u32) -> u32 {
+    let others = game.alive ^ (1u << seat());
+    let sum = amount * countOneBits(others);
+    var are_able = !pays | (purse >= sum);
+    for (var other = 0u; other < PLAYERS; other++) {
+        are_able &= pays | (cash(other) >= amount) | (((others >> other) & 1u) == 0u);
+    }
+    game.others = select(others, 0u, are_able);
+    game.phase = select(EACH, game.phase, are_able);
+    let gain = select(0u, select(0u - amount, amount, pays), are_able);
+    for (var other = 0u; other < PLAYERS; other++) {
+        receive(other, gain & spread(others, other).x);
+    }
+    return min(purse - gain * countOneBits(others), MAX_CASH);
+}
+
+// Sets any debt to the bank, and returns the player's cash, which is `purse` so far.
+fn take_effect(hop: Hop, purse: u32) -> u32 {
+    let amount = game.debt;
+    var left = purse;
+    game.debt = 0u;
+    if effect_of(hop) == FINE {
+        // path: fine
+        game.debt = price_of_freedom();
+    }
+    if effect_of(hop) == KEEP {
+        // path: a card to keep
+        let is_held = byte_of(game.keepers, deck_of(hop)) != 0u;
+        game.keepers |= select((seat() + 1u) << (8u * deck_of(hop)), 0u, is_held);
+        game.next = select(game.next, amount, is_held);
+        game.phase = phase_after_hop();
+    }
+    if effect_of(hop) == POT {
+        // path: pot
+        left = min(purse + cash(bank()), MAX_CASH);
+        set_cash(bank(), 0u);
+    }
+    if effect_of(hop) == REPAIRS {
+        // path: repairs
+        game.debt = cost_of_repairs(vec2(amount, tables.words[hop.amounts + 1u]));
+    }
+    if effect_of(hop) >= PAY_EACH {
+        // path: every player
+        left = settle_with_all(effect_of(hop) == PAY_EACH, amount, purse);
+    }
+    return left;
+}
