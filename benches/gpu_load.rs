@@ -8,10 +8,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use cpu_time::ThreadTime;
 use dicewalk::internal::{
-    Cpu, Engine, Gpu, GpuSearch, Landed, Processor, Runner, STEPS_PER_ROUND, Span, Walkers, adapters, random_puzzles,
-    split,
+    Cpu, Dispatch, Engine, Gpu, GpuSearch, Landed, Matches, Processor, Runner, STEPS_PER_ROUND, Span, TICKS_PER_CYCLE,
+    Walkers, adapters, play_kernel, play_shader, random_puzzles, split,
 };
-use dicewalk::{Board, Check, Control, YutDetail, YutRules};
+use dicewalk::{Board, Check, Control, Table, YutDetail, YutRules};
 
 const LANES: usize = 20_480;
 const ROLLS_PER_SECOND: f64 = 2e11;
@@ -29,6 +29,7 @@ fn main() -> Result<()> {
     for (puzzles, rolls) in [(1, 10), (1, 14), (1, 16), (256, 10), (4096, 10), (65_536, 10)] {
         lane_use(&gpu, &random_puzzles(0, rolls).take(puzzles).collect::<Vec<_>>())?;
     }
+    games_held(&gpu)?;
     host_work(&gpu)
 }
 
@@ -57,7 +58,7 @@ fn lane_use(gpu: &Arc<Gpu>, puzzles: &[Vec<u8>]) -> Result<()> {
         host += least_thread_time(|| search.search(&trivial, |_| ()).expect("the same search has just run"));
 
         let own: Vec<u64> = outcomes.iter().map(|outcome| outcome.steps.into()).collect();
-        queued += time_with_queue(&own);
+        queued += time_with_queue(own.iter().copied(), STEPS_PER_ROUND);
         steps.extend(own);
     }
     let longest = |steps: &[u64]| steps.iter().copied().max().unwrap_or(0);
@@ -85,15 +86,46 @@ fn least_thread_time(mut work: impl FnMut()) -> Duration {
     (0..3).map(timed).min().unwrap_or_default()
 }
 
-/// The next subtree goes to whichever lane is free first, at the end of a round.
-fn time_with_queue(steps: &[u64]) -> u64 {
+/// The next piece of work goes to whichever lane is free first. Lanes look for work after every `period` steps.
+fn time_with_queue(lengths: impl Iterator<Item = u64>, period: u32) -> u64 {
     let mut free_at = BinaryHeap::from(vec![Reverse(0); LANES]);
-    for steps in steps {
+    for steps in lengths {
         if let Some(mut first) = free_at.peek_mut() {
-            first.0 += steps.next_multiple_of(STEPS_PER_ROUND.into());
+            first.0 += steps.next_multiple_of(period.into());
         }
     }
     free_at.into_iter().map(|time| time.0).max().unwrap_or(0)
+}
+
+/// A lane is without a game from the end of one to the next deal, and while the last games of a batch finish.
+fn games_held(gpu: &Arc<Gpu>) -> Result<()> {
+    const SAMPLE: u32 = 4096;
+    const ROUNDS: u32 = 300;
+    let matches = Arc::new(Matches::new(Table::new(&Board::load("us")?, &[""; 4])?, 0, false));
+    let mut cpu =
+        Runner::<Matches>::new(&Engine::new(Processor::Cpu, &Cpu::default(), Check::Off), matches.clone(), 1)?;
+    let rolls_of = |game: u32| {
+        Ok(cpu.run(&Span { indexes: game..game + 1, burn_in: 0, steps: ROUNDS.into() }, &Control::default())?.rolls)
+    };
+    let rolls: Vec<u64> = (0..SAMPLE).map(rolls_of).collect::<Result<_>>()?;
+
+    // The shader's first results are the games taken, the games finished, and all its threads' cycles.
+    let (mut kernel, mut progress) = (play_kernel(gpu, &matches, &play_shader(&matches.table), 1)?, vec![0; 3]);
+    while progress[1] < SAMPLE {
+        let parameters = vec![0, SAMPLE, ROUNDS, 1, (progress[0] == 0).into()];
+        progress = kernel.run(Dispatch { entry_points: 0..1, workgroups: 1, parameters, words: 3 })?;
+    }
+    // A game uses half of its last cycle, on average.
+    let all_ticks = u64::from(progress[2] - SAMPLE / 2) * u64::from(TICKS_PER_CYCLE);
+    let ticks_per_roll = all_ticks as f64 / rolls.iter().sum::<u64>() as f64;
+
+    println!("\nWhole games on {LANES} lanes, from the rolls of {SAMPLE} games at {ticks_per_roll:.2} ticks a roll");
+    for games in [100_000, 1_000_000, 10_000_000] {
+        let ticks = rolls.iter().map(|&rolls| (rolls as f64 * ticks_per_roll) as u64).cycle().take(games);
+        let held = ticks.clone().sum::<u64>() as f64 / (time_with_queue(ticks, TICKS_PER_CYCLE) as f64 * LANES as f64);
+        println!("In a batch of {games} games, lanes hold one {:.1}% of the time", 100.0 * held);
+    }
+    Ok(())
 }
 
 /// The host's work for a dispatch does not depend on its size, so small ones measure it without a long wait.
