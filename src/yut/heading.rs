@@ -59,7 +59,9 @@ impl Heading {
         let width = row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         let margin = names.iter().take_while(|name| name.is_empty()).count();
         let is_unique = |name: &String| names.iter().filter(|other| stem(other) == stem(name)).count() == 1;
-        let is_index = |name: &String| is_unique(name) && is_made_of(INDEX_WORDS, name);
+        // Among columns that are lettered, `n` is just the one after `m`.
+        let is_lettered = |name: &String| name == "n" && names.windows(2).any(|pair| pair == ["m", "n"]);
+        let is_index = |name: &String| is_unique(name) && is_made_of(INDEX_WORDS, name) && !is_lettered(name);
         let column = |(place, name): (usize, &String)| {
             let is_remark = is_unique(name) && is_made_of(REMARK_WORDS, name);
             let precedes_series = place == margin && is_unique(name) && is_series(&names[place + 1..]);

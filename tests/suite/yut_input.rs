@@ -96,6 +96,15 @@ fn titles_headers_and_columns_that_are_not_rolls() {
 }
 
 #[test]
+fn a_column_named_n_is_a_roll_among_letters_and_an_index_before_them() {
+    let rolls = "1,2,3,4,1,2,3,4,1,2,1,1,2,3";
+    let plain = Folder::new().feed("yut --batch -", rolls).ok().out;
+    let lettered = Folder::new().feed("yut --batch -", format!("A,B,C,D,E,F,G,H,I,J,K,L,M,N\n{rolls}")).ok();
+    assert_eq!((&lettered.out, &*lettered.err), (&plain, ""));
+    assert_eq!(Folder::new().feed("yut --batch -", "n,a,b,c\n1,5,2,1").ok().says("left out").out, "45\n");
+}
+
+#[test]
 fn a_missing_roll_is_never_passed_over() {
     for row in [",1,2", "1\t\t3", "\t1\t2", "1;;2"] {
         Folder::new().feed("yut --batch -", format!("a,b,c\n{row}")).fails(2, "line 2: there is an empty cell");
