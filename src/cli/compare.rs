@@ -10,6 +10,7 @@ use super::{Status, simulations};
 use crate::bench::{BenchComparison, BenchRecord};
 use crate::document::Document;
 use crate::error::refuse;
+use crate::report::Report;
 use crate::sampling::{Outcome, read_outcome};
 
 const EXAMPLES: &str = "\
@@ -30,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "RATIO")]
     fail_below: Option<f64>,
     #[command(flatten)]
-    pub output: OutputArgs,
+    output: OutputArgs,
     #[command(flatten)]
     console: Console,
 }
@@ -64,6 +65,11 @@ impl Args {
         let outcomes = [read_outcome(documents[0])?, read_outcome(documents[1])?];
         self.warn_unless_complete(documents, outcomes.each_ref().map(is_complete));
         Ok(outcomes)
+    }
+
+    /// Only one job that was run twice can fail.
+    pub fn conclude(&self, comparison: &impl Report, is_same_job: bool, is_identical: bool) -> Result<Status> {
+        self.output.emit(comparison).map(|()| Status::passed_if(is_identical || !is_same_job))
     }
 
     pub fn warn_unless_complete(&self, documents: [&Document; 2], complete: [bool; 2]) {

@@ -88,8 +88,8 @@ pub fn run(args: &Args) -> Result<Status> {
     } else {
         simulate(args, &board, &options)?
     };
-    let status = Status::complete_if(odds.is_complete());
-    output.write(odds).map(|()| status)
+    let is_complete = odds.is_complete();
+    output.write(odds).map(|()| sampled::ending(args.console, is_complete))
 }
 
 impl Args {
@@ -160,9 +160,6 @@ fn simulate(args: &Args, board: &Board, options: &Options) -> Result<Odds> {
     let odds = Runs::open(&args.run, options, args.console)?.run(&job, |walker| args.repeat(&job, walker))?;
     let late = odds.warnings().iter().filter(|warning| !is_shown && !early.contains(warning));
     late.for_each(|warning| args.console.warn(warning));
-    if !odds.is_complete() {
-        args.console.warn("interrupted: the result is incomplete");
-    }
     Ok(odds)
 }
 
@@ -183,8 +180,7 @@ fn refuse_other_board(odds: &Odds, board: Option<&Board>) -> Result<()> {
 pub fn compare(args: &compare::Args, documents: [&Document; 2]) -> Result<Status> {
     let [a, b] = args.read(documents, Odds::is_complete)?;
     let comparison = Comparison::new(&a, &b);
-    args.output.emit(&comparison)?;
-    Ok(Status::passed_if(comparison.identical || !comparison.same_job))
+    args.conclude(&comparison, comparison.same_job, comparison.identical)
 }
 
 pub fn show(args: &show::Args, document: &Document, format: Format) -> Result<show::Shown> {

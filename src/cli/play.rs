@@ -113,7 +113,7 @@ pub fn run(args: &Args) -> Result<Status> {
         let job = Job::new(table, &args.games())?;
         let result = Runs::open(&args.run, &options, args.console)?.run(&job, |game| args.repeat(&job, game))?;
         write(&args.output, &destination, drawing_file, &result, drawing::standings)?;
-        return Ok(args.ending(result.is_complete()));
+        return Ok(sampled::ending(args.console, result.is_complete()));
     };
     let (key, jobs) = args.sweep_jobs(&table, sweep)?;
     for checkpoint in (1..=jobs.len()).filter_map(|number| args.run.numbered_checkpoint(number)) {
@@ -128,7 +128,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let is_complete = results.iter().all(Standings::is_complete);
     write(&args.output, &destination, drawing_file, &Sweep::new(&key, results, is_complete), drawing::sweep)?;
-    Ok(args.ending(is_complete))
+    Ok(sampled::ending(args.console, is_complete))
 }
 
 pub fn write<R: Report>(
@@ -224,13 +224,6 @@ impl Args {
             refuse!("--sweep has no values; it is written KEY=A,B,..., such as reserve=0,100,200");
         }
         Ok((setting_parts(key, "").0, jobs))
-    }
-
-    fn ending(&self, is_complete: bool) -> Status {
-        if !is_complete {
-            self.console.warn("interrupted: the result is incomplete");
-        }
-        Status::complete_if(is_complete)
     }
 
     /// The job that was running, or one game of it.

@@ -56,7 +56,7 @@ fn write_merged<R: Report>(args: &merge::Args, join: impl FnOnce() -> Result<R>,
 
 pub fn compare(args: &compare::Args, documents: [&Document; 2]) -> Result<Status> {
     let [a, b] = args.read(documents, Standings::is_complete)?;
-    emit(args, &GamesComparison::new(&[(String::new(), a, b)]))
+    compare_pairs(args, &[(String::new(), a, b)])
 }
 
 pub fn compare_sweeps(args: &compare::Args, documents: [&Document; 2]) -> Result<Status> {
@@ -67,11 +67,12 @@ pub fn compare_sweeps(args: &compare::Args, documents: [&Document; 2]) -> Result
     }
     let pair = |(label, (a, b)): (String, (&Point, &Point))| (label + ": ", a.result.clone(), b.result.clone());
     let pairs: Vec<_> = labels(&a).into_iter().zip(a.results.iter().zip(&b.results)).map(pair).collect();
-    emit(args, &GamesComparison::new(&pairs))
+    compare_pairs(args, &pairs)
 }
 
-fn emit(args: &compare::Args, comparison: &GamesComparison) -> Result<Status> {
-    args.output.emit(comparison).map(|()| Status::passed_if(comparison.identical || !comparison.same_job))
+fn compare_pairs(args: &compare::Args, pairs: &[(String, Standings, Standings)]) -> Result<Status> {
+    let comparison = GamesComparison::new(pairs);
+    args.conclude(&comparison, comparison.same_job, comparison.identical)
 }
 
 pub fn show(_: &show::Args, document: &Document, format: Format) -> Result<show::Shown> {

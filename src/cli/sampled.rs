@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console::Console;
-use super::failure::{Failure, flag};
+use super::failure::{Failure, Status, flag};
 use super::output::Destination;
 use super::signals::stop_on_signal;
 use crate::control::Control;
@@ -44,6 +44,14 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
     let shard =
         text.split_once('/').and_then(|(index, count)| Some(Shard { index: number(index)?, count: number(count)? }));
     shard.filter(|shard| shard.is_valid()).ok_or("expected I/N with I from 1 to N, such as 3/8")
+}
+
+/// The exit status of a job, or of a series of them, whose result has been written.
+pub fn ending(console: Console, is_complete: bool) -> Status {
+    if !is_complete {
+        console.warn("interrupted: the result is incomplete");
+    }
+    Status::complete_if(is_complete)
 }
 
 /// The flags that run and check one walker or game of a job of `indexes`: a shard of as many shards as there are.
