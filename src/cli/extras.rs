@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::output::{Destination, OutputArgs};
+use super::output::{OutputArgs, Outputs};
 use super::wording::in_flags;
 use crate::board::Board;
 use crate::error::refuse;
@@ -25,9 +25,8 @@ pub struct ExtraArgs {
 
 /// Where odds will go, all known to be writable.
 pub struct OddsOutput<'a> {
-    destination: Destination,
-    output: &'a OutputArgs,
-    drawing: Option<(Destination, &'a Board)>,
+    outputs: Outputs<'a>,
+    board: Option<&'a Board>,
     with_rents: Option<&'a Board>,
 }
 
@@ -40,17 +39,15 @@ impl ExtraArgs {
         if with_rents.is_some_and(|board| board.squares.iter().all(|square| square.rents.is_empty())) {
             refuse!("--rents needs a board whose squares have `rents`, such as --board us");
         }
-        let destination = output.destination()?;
-        let drawing = destination.beside(self.svg.as_deref())?.zip(board);
-        Ok(OddsOutput { destination, output, drawing, with_rents })
+        Ok(OddsOutput { outputs: output.open(self.svg.as_deref())?, board, with_rents })
     }
 }
 
 impl OddsOutput<'_> {
     pub fn write(self, odds: Odds) -> Result<()> {
-        // Neither failure may cost the user the other result.
-        let drawn = self.drawing.map_or(Ok(()), |(file, board)| file.write(board_svg::draw(board, &odds).as_bytes()));
-        drawn.and(self.destination.write(&self.output.render(&odds_report(odds, self.with_rents))?))
+        let draw =
+            |report: &OddsReport| self.board.map(|board| board_svg::draw(board, &report.odds)).unwrap_or_default();
+        self.outputs.write(&odds_report(odds, self.with_rents), draw)
     }
 }
 

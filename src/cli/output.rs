@@ -73,9 +73,30 @@ impl OutputArgs {
             && io::stdout().is_terminal()
     }
 
+    /// Checks that the result, and a drawing at `svg` if one is wanted, can both be written.
+    pub fn open(&self, svg: Option<&Path>) -> Result<Outputs<'_>> {
+        let result = self.destination()?;
+        Ok(Outputs { args: self, drawing: result.beside(svg)?, result })
+    }
+
     /// For commands so quick that there is nothing to lose by finding out late that the file cannot be written.
     pub fn emit(&self, report: &impl Report) -> Result<()> {
         self.destination()?.write(&self.format().render(report)?)
+    }
+}
+
+/// Where a result and its drawing will go.
+pub struct Outputs<'a> {
+    args: &'a OutputArgs,
+    result: Destination,
+    drawing: Option<Destination>,
+}
+
+impl Outputs<'_> {
+    pub fn write<R: Report>(self, report: &R, draw: impl FnOnce(&R) -> String) -> Result<()> {
+        // Neither failure may cost the user the other result.
+        let drawn = self.drawing.map_or(Ok(()), |file| file.write(draw(report).as_bytes()));
+        drawn.and(self.result.write(&self.args.render(report)?))
     }
 }
 

@@ -9,7 +9,7 @@ use super::board_args::RuleChanges;
 use super::console::Console;
 use super::engines::EngineArgs;
 use super::failure::flag;
-use super::output::{self, Destination, OutputArgs};
+use super::output::{self, OutputArgs};
 use super::sampled::{self, RunArgs, Runs};
 use crate::board::rules::Rules;
 use crate::engine::{Backend, Options};
@@ -21,7 +21,6 @@ use crate::play::strategy::Strategy;
 use crate::play::sweep::{Sweep, swept_value};
 use crate::play::table::Table;
 use crate::play::trace::Trace;
-use crate::report::Report;
 use crate::report::play::drawing;
 use crate::sampling::Job as _;
 use crate::text::{parse_count, plural, setting_parts, shortened};
@@ -103,8 +102,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let inputs: Vec<&Path> =
         [Some(&args.board), args.table.as_ref()].into_iter().flatten().map(PathBuf::as_path).collect();
     output::keep_apart(&inputs, &[&args.output.output, &args.svg, &args.run.checkpoint].map(Option::as_deref))?;
-    let destination = args.output.destination()?;
-    let drawing_file = destination.beside(args.svg.as_deref())?;
+    let outputs = args.output.open(args.svg.as_deref())?;
     if let Some(game) = args.trace {
         return args.output.emit(&trace(args, &options, &table, game)?).map(|()| Status::Done);
     }
@@ -112,7 +110,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let Some(sweep) = &args.sweep else {
         let job = Job::new(table, &args.games())?;
         let result = Runs::open(&args.run, &options, args.console)?.run(&job, |game| args.repeat(&job, game))?;
-        write(&args.output, &destination, drawing_file, &result, drawing::standings)?;
+        outputs.write(&result, drawing::standings)?;
         return Ok(sampled::ending(args.console, result.is_complete()));
     };
     let (key, jobs) = args.sweep_jobs(&table, sweep)?;
@@ -127,20 +125,8 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     }
     let is_complete = results.iter().all(Standings::is_complete);
-    write(&args.output, &destination, drawing_file, &Sweep::new(&key, results, is_complete), drawing::sweep)?;
+    outputs.write(&Sweep::new(&key, results, is_complete), drawing::sweep)?;
     Ok(sampled::ending(args.console, is_complete))
-}
-
-pub fn write<R: Report>(
-    output: &OutputArgs,
-    destination: &Destination,
-    drawing_file: Option<Destination>,
-    report: &R,
-    draw: fn(&R) -> String,
-) -> Result<()> {
-    // Neither failure may cost the user the other result.
-    let drawn = drawing_file.map_or(Ok(()), |file| file.write(draw(report).as_bytes()));
-    drawn.and(destination.write(&output.render(report)?))
 }
 
 fn trace(args: &Args, options: &Options, table: &Table, game: u64) -> Result<Trace> {

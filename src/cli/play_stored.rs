@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::output::Format;
-use super::{Status, compare, merge, play, show};
+use super::{Status, compare, merge, show};
 use crate::document::Document;
 use crate::error::refuse;
 use crate::play::compare::GamesComparison;
@@ -49,9 +49,7 @@ fn write_merged<R: Report>(args: &merge::Args, join: impl FnOnce() -> Result<R>,
     if args.board.is_some() {
         refuse!("--board and --rents are for landing odds, and these are results of whole games");
     }
-    let destination = args.output.destination()?;
-    let drawing_file = destination.beside(args.extras.svg.as_deref())?;
-    play::write(&args.output, &destination, drawing_file, &join()?, draw)
+    args.output.open(args.extras.svg.as_deref())?.write(&join()?, draw)
 }
 
 pub fn compare(args: &compare::Args, documents: [&Document; 2]) -> Result<Status> {
