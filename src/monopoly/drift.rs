@@ -2,8 +2,8 @@
 //!
 //! The chain draws cards independently. A deck that is cycled can fall into step with the dice, so that walkers never
 //! forget when they started, or it can steer a few walkers to fates of their own. One that is seldom drawn from can
-//! take far longer than the burn-in to go round. So a pilot of walkers is played on, well
-//! past the burn-in, and its first counted rolls are compared with its later ones.
+//! take far longer than the burn-in to go round. So a pilot of walkers is played on, well past the burn-in, and its first
+//! counted rolls are compared with its later ones.
 
 use super::cpu::portable::{Counts, Portable, TROOP, Troop};
 use super::moves::Moves;

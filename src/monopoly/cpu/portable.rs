@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::hand::Hand;
+use crate::bits::bits;
 use crate::board::{MAX_DECKS, MAX_SQUARES};
 use crate::control::Control;
 use crate::error::Result;
@@ -134,10 +135,7 @@ impl<'a> Troop<'a> {
         // Sixteen bits for each deck.
         let mut drawn = 0u64;
         while owed != 0 {
-            let mut waiting = std::mem::take(&mut owed);
-            while waiting != 0 {
-                let walker = waiting.trailing_zeros() as usize % TROOP;
-                waiting &= waiting - 1;
+            for walker in bits(std::mem::take(&mut owed)) {
                 let row = self.states[walker] >> 8;
                 let deck = decks_at[1..].iter().filter(|&&at| row >= at).count();
                 let card = self.hands[walker].draw(deck, moves.deck_sizes[deck], moves.deck_order);
