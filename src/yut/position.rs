@@ -39,13 +39,20 @@ impl Position {
     /// The position after a move and what the move scores, if it is legal.
     #[inline(always)]
     pub fn play(self, rules: YutRules, piece: u8, roll: u8) -> Option<(Self, u32)> {
+        let (position, score, is_legal) = self.try_move(rules, piece, roll);
+        is_legal.then_some((position, score))
+    }
+
+    /// The same with no branch. The position and the score mean nothing unless the move is legal.
+    #[inline(always)]
+    pub fn try_move(self, rules: YutRules, piece: u8, roll: u8) -> (Self, u32, bool) {
         let from = self.square(piece);
         let (to, score) = MOVES[usize::from(roll) % 8][usize::from(from) % SLOTS];
         // The finish is square 32, so its bit falls off the end.
         let (from_bit, to_bit) = ((1u64 << from) as u32, (1u64 << to) as u32);
-        let legal = self.blocked & to_bit == 0 && (from != FINISH || rules.finished_may_pass);
+        let is_legal = (self.blocked & to_bit == 0) & ((from != FINISH) | rules.finished_may_pass);
         let squares = self.squares ^ u64::from(from ^ to) << (8 * piece);
-        legal.then_some((Self { squares, blocked: self.blocked & !from_bit | to_bit }, score.into()))
+        (Self { squares, blocked: self.blocked & !from_bit | to_bit }, score.into(), is_legal)
     }
 
     /// The pieces that have left the start. The engines always move them off it in order.

@@ -66,19 +66,22 @@ pub struct Landed<'a> {
 impl Landed<'_> {
     /// The answer among the games of one subtree, prefix included.
     pub fn answer(&self, branch: &Branch, subtree: usize) -> YutAnswer {
-        let (outcome, rolls) = (self.outcomes[subtree], self.puzzles[branch.puzzle].len());
-        let best = outcome
-            .best_plus_one
-            .checked_sub(1)
-            .map(|best| best.saturating_add(self.flight.stems[subtree].score.into()));
-        let mut line = vec![0; if best.is_some() { rolls } else { 0 }];
+        let (outcome, best) = (self.outcomes[subtree], self.best_plus_one(subtree).checked_sub(1));
+        let mut line = Vec::new();
         if best.is_some() {
-            let (prefix, later) = line.split_at_mut(branch.depth);
-            self.spell_prefix(subtree, prefix);
-            later.iter_mut().rev().zip(0..).for_each(|(piece, place)| *piece = (outcome.line >> (3 * place)) as u8 & 7);
+            // The prefix takes the places that the subtree's own line has no bits for.
+            let places = (0..self.puzzles[branch.puzzle].len() as u32).rev();
+            line = places.map(|place| outcome.line.unbounded_shr(3 * place) as u8 & 7).collect();
+            self.spell_prefix(subtree, &mut line[..branch.depth]);
         }
         let games = self.counting.then(|| Games { all: outcome.games.into(), best: outcome.best_games.into() });
         YutAnswer { best, line, games, dead_end: None }
+    }
+
+    /// One more than the best score of a subtree with its prefix; 0 if it has no game.
+    fn best_plus_one(&self, subtree: usize) -> u32 {
+        let own = self.outcomes[subtree].best_plus_one;
+        own.saturating_add(self.flight.stems[subtree].score.into()) * u32::from(own > 0)
     }
 
     pub fn spell_prefix(&self, subtree: usize, prefix: &mut [u8]) {
@@ -101,18 +104,18 @@ impl Landed<'_> {
 
     /// Only the first of the best subtrees has its line spelt out.
     fn best_of(&self, branch: &Branch) -> YutAnswer {
-        let (mut best_plus_one, mut winner, mut games) = (0, None, Games::default());
+        // The greatest rank is that of the highest score, and then of the earliest subtree.
+        let rank = |subtree: usize| u64::from(self.best_plus_one(subtree)) << 32 | u64::from(!(subtree as u32));
+        let (mut games, top) = (Games::default(), branch.subtrees.clone().map(rank).max());
+        let Some((best_plus_one, winner)) = top.map(|top| ((top >> 32) as u32, !(top as u32) as usize)) else {
+            return YutAnswer { games: self.counting.then_some(games), ..YutAnswer::default() };
+        };
         for subtree in branch.subtrees.clone() {
-            let (outcome, stem) = (self.outcomes[subtree], self.flight.stems[subtree]);
-            let own =
-                if outcome.best_plus_one == 0 { 0 } else { outcome.best_plus_one.saturating_add(stem.score.into()) };
-            let more = Games { all: outcome.games.into(), best: outcome.best_games.into() }.times(stem.copies.into());
-            games = games.joined(best_plus_one.cmp(&own), more);
-            if own > best_plus_one {
-                (best_plus_one, winner) = (own, Some(subtree));
-            }
+            let (outcome, copies) = (self.outcomes[subtree], u64::from(self.flight.stems[subtree].copies));
+            games.all += copies * u64::from(outcome.games);
+            games.best +=
+                copies * u64::from(outcome.best_games) * u64::from(self.best_plus_one(subtree) == best_plus_one);
         }
-        let answer = winner.map(|subtree| self.answer(branch, subtree)).unwrap_or_default();
-        YutAnswer { games: self.counting.then_some(games), ..answer }
+        YutAnswer { games: self.counting.then_some(games), ..self.answer(branch, winner) }
     }
 }

@@ -1,5 +1,7 @@
 //! Cutting game trees into subtrees by prefix, with nothing allocated for any one of them.
 
+use std::hint::select_unpredictable;
+
 use super::flight::{Branch, Flight, Root, Stem};
 use crate::error::{Result, refuse};
 use crate::yut::board::FINISH;
@@ -11,34 +13,41 @@ const MAX_HEIGHT: usize = 10;
 /// A subtree any lower takes longer to hand out than to search.
 const MIN_HEIGHT: usize = 3;
 
+/// The prefixes that are made longer together.
+const BLOCK: usize = 64;
+
 /// The end of a prefix.
 #[derive(Clone, Copy)]
 struct Node {
     position: Position,
     /// The same, as the shader has it.
     packed: u32,
+    started: u8,
     stem: Stem,
 }
 
 impl Node {
-    const START: Self = Self { position: Position::START, packed: 0, stem: Stem { prefix: 0, score: 0, copies: 1 } };
+    const START: Self =
+        Self { position: Position::START, packed: 0, started: 0, stem: Stem { prefix: 0, score: 0, copies: 1 } };
 
+    /// Also whether the move is one to search: legal, and by a piece that has started or is the first that waits.
     #[inline(always)]
-    fn play(&self, rules: YutRules, piece: u8, roll: u8) -> Option<Self> {
-        let (position, score) = self.position.play(rules, piece, roll)?;
-        let change = (position.square(piece) ^ self.position.square(piece)) % FINISH;
+    fn try_move(&self, rules: YutRules, piece: u8, roll: u8) -> (Self, bool) {
+        let (position, score, is_legal) = self.position.try_move(rules, piece, roll);
+        let (change, starts) = ((position.square(piece) ^ self.position.square(piece)) % FINISH, piece == self.started);
         let stem = Stem {
             prefix: self.stem.prefix * u32::from(rules.pieces) + u32::from(piece),
             score: self.stem.score + score as u16,
-            copies: self.stem.copies * self.position.copies(rules, piece) as u16,
+            copies: self.stem.copies * select_unpredictable(starts, (rules.pieces - piece).into(), 1),
         };
-        Some(Self { position, packed: self.packed ^ u32::from(change) << (5 * piece), stem })
+        let (packed, started) = (self.packed ^ u32::from(change) << (5 * piece), self.started + u8::from(starts));
+        (Self { position, packed, started, stem }, is_legal & (piece <= self.started))
     }
+}
 
-    fn add_to(&self, flight: &mut Flight, later_rolls: u32) {
-        flight.roots.push(Root { position: self.packed, started: self.position.started().into(), rolls: later_rolls });
-        flight.stems.push(self.stem);
-    }
+fn add_subtrees(flight: &mut Flight, nodes: &[Node], rolls: u32) {
+    flight.roots.extend(nodes.iter().map(|node| Root { position: node.packed, started: node.started.into(), rolls }));
+    flight.stems.extend(nodes.iter().map(|node| node.stem));
 }
 
 fn packed_rolls(rolls: &[u8]) -> u32 {
@@ -51,13 +60,14 @@ pub fn only(rules: YutRules, rolls: &[u8], prefix: &[u8]) -> Result<Flight> {
         refuse!("a subtree must leave 1 to {MAX_HEIGHT} rolls to search");
     }
     let follow = |node: Node, (&piece, &roll): (&u8, &u8)| {
-        node.position.candidates(rules).contains(&piece).then(|| node.play(rules, piece, roll))?
+        let (child, is_searched) = (piece < rules.pieces).then(|| node.try_move(rules, piece, roll))?;
+        is_searched.then_some(child)
     };
     let Some(node) = prefix.iter().zip(rolls).try_fold(Node::START, follow) else {
         refuse!("a subtree must be a legal line in which pieces leave the start in order");
     };
     let mut flight = Flight::default();
-    node.add_to(&mut flight, packed_rolls(&rolls[prefix.len()..]));
+    add_subtrees(&mut flight, &[node], packed_rolls(&rolls[prefix.len()..]));
     flight.branches.push(Branch { puzzle: 0, depth: prefix.len(), subtrees: 0..1 });
     Ok(flight)
 }
@@ -74,10 +84,12 @@ pub fn split(
     let wanted: usize = if detail == YutDetail::Games { 3 << 16 } else { 1 << 14 };
     let enough = depth_for(rules, wanted.div_ceil(puzzles.len().max(1)));
     let mut splitter = Splitter { rules, send, flight: Flight::default(), puzzle: 0, depth: 0, later_rolls: 0 };
+    let mut levels = Vec::new();
     for (puzzle, rolls) in puzzles.iter().enumerate() {
         let depth = enough.clamp(rolls.len().saturating_sub(MAX_HEIGHT), rolls.len().saturating_sub(MIN_HEIGHT));
         (splitter.puzzle, splitter.depth, splitter.later_rolls) = (puzzle, depth, packed_rolls(&rolls[depth..]));
-        splitter.descend(&Node::START, &rolls[..depth])?;
+        levels.resize_with(levels.len().max(depth), || [Node::START; _]);
+        splitter.descend(&[Node::START], &rolls[..depth], &mut levels)?;
         splitter.close_branch();
     }
     (splitter.send)(splitter.flight)
@@ -110,22 +122,29 @@ struct Splitter<F> {
 }
 
 impl<F: FnMut(Flight) -> Option<()>> Splitter<F> {
-    /// Depth first, so that subtrees come in the order of their prefixes.
-    fn descend(&mut self, node: &Node, rolls: &[u8]) -> Option<()> {
-        if self.flight.roots.len() + MAX_PIECES > Flight::MOST {
-            self.close_branch();
-            (self.send)(std::mem::take(&mut self.flight))?;
-        }
-        let Some((&roll, later)) = rolls.split_first() else {
-            node.add_to(&mut self.flight, self.later_rolls);
+    /// Depth first, so that subtrees come in the order of their prefixes, but a block at a time. Which moves are legal cannot
+    /// be predicted, so each is written down, and then kept or overwritten.
+    fn descend(&mut self, nodes: &[Node], rolls: &[u8], levels: &mut [[Node; BLOCK * MAX_PIECES]]) -> Option<()> {
+        let (Some((&roll, later)), Some((children, deeper))) = (rolls.split_first(), levels.split_first_mut()) else {
+            if self.flight.roots.len() + nodes.len() > Flight::MOST {
+                self.close_branch();
+                (self.send)(std::mem::take(&mut self.flight))?;
+            }
+            add_subtrees(&mut self.flight, nodes, self.later_rolls);
             return Some(());
         };
-        for piece in node.position.candidates(self.rules) {
-            match node.play(self.rules, piece, roll) {
-                Some(child) if later.is_empty() => child.add_to(&mut self.flight, self.later_rolls),
-                Some(child) => self.descend(&child, later)?,
-                None => {}
+        let (rules, played) = (self.rules, self.depth - rolls.len());
+        let candidates = usize::from(rules.pieces).min(played + 1).min(MAX_PIECES) as u8;
+        for block in nodes.chunks(BLOCK) {
+            let mut count = 0;
+            for node in block {
+                for piece in 0..candidates {
+                    let is_searched;
+                    (children[count], is_searched) = node.try_move(rules, piece, roll);
+                    count += usize::from(is_searched);
+                }
             }
+            self.descend(&children[..count], later, deeper)?;
         }
         Some(())
     }
