@@ -8,8 +8,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use cpu_time::ThreadTime;
 use dicewalk::internal::{
-    Cpu, Dispatch, Engine, Gpu, GpuSearch, Landed, Matches, Processor, Runner, STEPS_PER_ROUND, Span, TICKS_PER_CYCLE,
-    Walkers, adapters, play_kernel, play_shader, random_puzzles, split,
+    Cpu, Dispatch, Engine, Gpu, GpuSearch, Hangar, Landed, Matches, Processor, Runner, STEPS_PER_ROUND, Span,
+    TICKS_PER_CYCLE, Walkers, adapters, play_kernel, play_shader, random_puzzles, split,
 };
 use dicewalk::{Board, Check, Control, Table, YutDetail, YutRules};
 
@@ -36,9 +36,10 @@ fn main() -> Result<()> {
 fn lane_use(gpu: &Arc<Gpu>, puzzles: &[Vec<u8>]) -> Result<()> {
     let (mut search, rules) = (GpuSearch::new(gpu, YutRules::default(), true)?, YutRules::default());
     let (mut steps, mut queued, mut flights) = (Vec::<u64>::new(), 0, Vec::new());
+    let hangar = Hangar::default();
     let mut host = least_thread_time(|| {
-        flights.clear();
-        split(rules, puzzles, YutDetail::Games, |flight| {
+        flights.drain(..).for_each(|flight| hangar.put(flight));
+        split(rules, puzzles, YutDetail::Games, &hangar, |flight| {
             flights.push(flight);
             Some(())
         });

@@ -76,7 +76,7 @@ pub mod internal {
     pub use crate::verify::boards::{scattered, with_money};
     pub use crate::verify::stream::shader as known_answers_shader;
     pub use crate::yut::cpu::halves::Halves;
-    pub use crate::yut::gpu::flight::Landed;
+    pub use crate::yut::gpu::flight::{Hangar, Landed};
     pub use crate::yut::gpu::search::{GpuSearch, STEPS_PER_ROUND, shader as yut_shader};
     pub use crate::yut::gpu::split::split;
     pub use crate::yut::input::RollReader;

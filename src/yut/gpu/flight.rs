@@ -1,6 +1,7 @@
 //! The subtrees that go to the device together, in flat arrays, and putting their outcomes together again.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use crate::yut::puzzle::{Games, YutAnswer, YutRules};
 
@@ -52,6 +53,24 @@ pub struct Branch {
 
 impl Flight {
     pub const MOST: usize = 1 << 19;
+}
+
+/// Flights that have been read, kept for their memory. Fresh pages would cost a quarter of the host's time.
+#[derive(Default)]
+pub struct Hangar(Mutex<Vec<Flight>>);
+
+impl Hangar {
+    /// An empty flight.
+    pub fn take(&self) -> Flight {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
+    }
+
+    pub fn put(&self, mut flight: Flight) {
+        flight.roots.clear();
+        flight.stems.clear();
+        flight.branches.clear();
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(flight);
+    }
 }
 
 /// A flight that has been searched.

@@ -7,7 +7,7 @@ pub mod split;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use flight::{Branch, Flight, Landed};
+use flight::{Branch, Flight, Hangar, Landed};
 use search::GpuSearch;
 
 use super::check;
@@ -21,6 +21,7 @@ pub struct GpuSolver {
     rules: YutRules,
     detail: YutDetail,
     search: GpuSearch,
+    hangar: Arc<Hangar>,
 }
 
 impl GpuSolver {
@@ -30,18 +31,22 @@ impl GpuSolver {
             rules,
             detail,
             search: GpuSearch::new(gpu, rules, detail == YutDetail::Games)?,
+            hangar: Arc::default(),
         })
     }
 
     /// Another thread cuts the next flight while the device searches this one.
     pub fn solve(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
         let (rules, detail, mut answers) = (self.rules, self.detail, Vec::with_capacity(puzzles.len()));
+        let hangar = &*self.hangar.clone();
         thread::scope(|scope| {
             let (sender, flights) = mpsc::sync_channel(0);
-            let split = move || split::split(rules, puzzles, detail, |flight| sender.send(flight).ok());
+            let split = move || split::split(rules, puzzles, detail, hangar, |flight| sender.send(flight).ok());
             let splitter = thread::Builder::new().spawn_scoped(scope, split);
             splitter.map_err(|cause| Error::Device(format!("cannot start a thread to feed the GPU: {cause}")))?;
-            flights.into_iter().try_for_each(|flight| self.fly(puzzles, &flight, |landed| landed.reduce(&mut answers)))
+            flights.into_iter().try_for_each(|flight| {
+                self.fly(puzzles, &flight, |landed| landed.reduce(&mut answers)).map(|()| hangar.put(flight))
+            })
         })?;
         Ok(answers)
     }

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::flight::{Branch, Flight, Root, Stem};
+use super::flight::{Branch, Flight, Hangar, Root, Stem};
 use crate::error::{Result, refuse};
 use crate::yut::board::FINISH;
 use crate::yut::position::Position;
@@ -78,12 +78,13 @@ pub fn split(
     rules: YutRules,
     puzzles: &[Vec<u8>],
     detail: YutDetail,
+    hangar: &Hangar,
     send: impl FnMut(Flight) -> Option<()>,
 ) -> Option<()> {
     // Counting gains from many small subtrees, which even out. Pruning loses by them, as each finds its own bound.
     let wanted: usize = if detail == YutDetail::Games { 3 << 16 } else { 1 << 14 };
     let enough = depth_for(rules, wanted.div_ceil(puzzles.len().max(1)));
-    let mut splitter = Splitter { rules, send, flight: Flight::default(), puzzle: 0, depth: 0, later_rolls: 0 };
+    let mut splitter = Splitter { rules, send, hangar, flight: hangar.take(), puzzle: 0, depth: 0, later_rolls: 0 };
     let mut levels = Vec::new();
     for (puzzle, rolls) in puzzles.iter().enumerate() {
         let depth = enough.clamp(rolls.len().saturating_sub(MAX_HEIGHT), rolls.len().saturating_sub(MIN_HEIGHT));
@@ -112,23 +113,24 @@ fn depth_for(rules: YutRules, wanted: usize) -> usize {
     (0..u32::BITS as usize).find(is_enough).unwrap_or(0)
 }
 
-struct Splitter<F> {
+struct Splitter<'a, F> {
     rules: YutRules,
     send: F,
+    hangar: &'a Hangar,
     flight: Flight,
     puzzle: usize,
     depth: usize,
     later_rolls: u32,
 }
 
-impl<F: FnMut(Flight) -> Option<()>> Splitter<F> {
+impl<F: FnMut(Flight) -> Option<()>> Splitter<'_, F> {
     /// Depth first, so that subtrees come in the order of their prefixes, but a block at a time. Which moves are legal cannot
     /// be predicted, so each is written down, and then kept or overwritten.
     fn descend(&mut self, nodes: &[Node], rolls: &[u8], levels: &mut [[Node; BLOCK * MAX_PIECES]]) -> Option<()> {
         let (Some((&roll, later)), Some((children, deeper))) = (rolls.split_first(), levels.split_first_mut()) else {
             if self.flight.roots.len() + nodes.len() > Flight::MOST {
                 self.close_branch();
-                (self.send)(std::mem::take(&mut self.flight))?;
+                (self.send)(std::mem::replace(&mut self.flight, self.hangar.take()))?;
             }
             add_subtrees(&mut self.flight, nodes, self.later_rolls);
             return Some(());
