@@ -47,6 +47,6 @@ impl Hand {
         }
         let top = self.tops[deck];
         self.tops[deck] = std::hint::select_unpredictable(usize::from(top) + 1 == size, 0, top + 1);
-        self.decks[deck][usize::from(top)].into()
+        self.decks[deck][usize::from(top) % MAX_CARDS].into()
     }
 }

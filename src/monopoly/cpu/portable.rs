@@ -24,11 +24,33 @@ const STRETCH: u64 = 1 << 14;
 /// By walker, then square. A line more than the squares need keeps the rows from falling on one set of the cache.
 pub type Counts = [[u64; MAX_SQUARES + 8]; TROOP];
 
+/// A result of the table of `States`, moved up above its square and its deck, of which it has one or the other.
+#[derive(Clone, Copy)]
+struct State(u32);
+
+impl State {
+    const SHIFT: u32 = 8;
+
+    fn new(states: &States, result: u32) -> Self {
+        let deck = states.decks_at[1..].iter().filter(|&&at| result as usize >= at).count();
+        let below = if (result as usize) < states.count { result as usize % states.landings } else { deck };
+        Self(result << Self::SHIFT | u32::from(below as u8))
+    }
+
+    fn result(self) -> usize {
+        (self.0 >> Self::SHIFT) as usize
+    }
+
+    fn square_or_deck(self) -> usize {
+        usize::from(self.0 as u8)
+    }
+}
+
 pub struct Portable {
     pub moves: Moves,
     states: States,
-    /// The table of `states`, with each result moved up a byte, and its square below it.
-    results: Vec<u32>,
+    /// The table of `states`.
+    results: Vec<State>,
     /// By outcome; empty for large dice.
     landings: Vec<u32>,
 }
@@ -38,11 +60,7 @@ impl Portable {
         let (states, listed) = (States::new(&moves), moves.dice.listed_outcomes());
         let landings = listed.map(|outcome| states.landing(moves.marked_dice.roll_numbered(outcome))).collect();
         Self {
-            results: states
-                .words
-                .iter()
-                .map(|&result| (result << 8) | u32::from((result as usize % states.landings) as u8))
-                .collect(),
+            results: states.words.iter().map(|&result| State::new(&states, result)).collect(),
             landings,
             states,
             moves,
@@ -75,7 +93,7 @@ pub struct Troop<'a> {
     hands: Vec<Hand>,
     words: [u32; TROOP],
     rolls_in_word: u32,
-    states: [u32; TROOP],
+    states: [State; TROOP],
     /// The cards that all of them have drawn from each deck.
     pub draws: [u64; MAX_DECKS],
 }
@@ -85,7 +103,7 @@ impl<'a> Troop<'a> {
     pub fn new(engine: &'a Portable, seed: u64, walkers: Range<u32>) -> Self {
         let dice = walkers.clone().map(|walker| Generator::new(seed, walker, Purpose::Dice)).collect();
         let hands = walkers.map(|walker| Hand::deal(&engine.moves, seed, walker)).collect();
-        Self { engine, dice, hands, words: [0; _], rolls_in_word: 0, states: [0; _], draws: [0; _] }
+        Self { engine, dice, hands, words: [0; _], rolls_in_word: 0, states: [State(0); _], draws: [0; _] }
     }
 
     pub fn play(&mut self, rolls: u64, mut counts: Option<&mut Counts>) {
@@ -97,14 +115,17 @@ impl<'a> Troop<'a> {
                 self.rolls_in_word = rolls_per_word;
             }
             self.rolls_in_word -= 1;
-            if listed.is_empty() {
-                self.roll(|word| engine.states.landing(engine.moves.marked_dice.take_roll(word)));
+            let mut owed = if listed.is_empty() {
+                self.roll(|word| engine.states.landing(engine.moves.marked_dice.take_roll(word)))
             } else {
-                self.roll(|word| {
+                self.roll(move |word| {
                     let outcome;
                     (outcome, *word) = multiply_wide(*word, listed.len() as u32);
                     listed[outcome as usize]
-                });
+                })
+            };
+            while owed != 0 {
+                owed = self.draw(owed);
             }
             if let Some(counts) = &mut counts {
                 self.count(counts);
@@ -114,36 +135,46 @@ impl<'a> Troop<'a> {
 
     /// The squares of several walkers are read before any is counted. Many processors, and most virtual machines, hold back
     /// a load until the address of every earlier store is known.
+    #[inline(never)]
     fn count(&self, counts: &mut Counts) {
         let eights = counts.as_chunks_mut::<8>().0.iter_mut().zip(self.states.as_chunks::<8>().0);
         for (counts, &states) in eights.take(self.dice.len() / 8) {
-            counts.iter_mut().zip(states).for_each(|(counts, state)| counts[state as usize & 0xff] += 1);
+            counts.iter_mut().zip(states).for_each(|(counts, state)| counts[state.square_or_deck()] += 1);
         }
         (self.dice.len() / 8 * 8..self.dice.len())
-            .for_each(|walker| counts[walker][self.states[walker] as usize & 0xff] += 1);
+            .for_each(|walker| counts[walker][self.states[walker].square_or_deck()] += 1);
     }
 
-    #[inline(always)]
-    fn roll(&mut self, take_landing: impl Fn(&mut u32) -> u32) {
-        let (moves, table) = (&self.engine.moves, &self.engine.states);
-        let (results, first_row) = (&self.engine.results[..], (table.count as u32) << 8);
-        let (decks_at, mut owed) = (table.decks_at.map(|at| at as u32), 0u64);
+    /// Returns a bit for each walker that is owed a card. The passes are not inlined, so each has all the registers.
+    #[inline(never)]
+    fn roll(&mut self, take_landing: impl Fn(&mut u32) -> u32) -> u64 {
+        let (results, last_state) = (&self.engine.results[..], self.last_state());
+        let mut owed = 0;
         for (state, word) in self.states[..self.dice.len()].iter_mut().zip(&mut self.words).rev() {
-            *state = results[((*state >> 8) + take_landing(word)) as usize];
-            owed = 2 * owed + u64::from(*state >= first_row);
+            *state = results[state.result() + take_landing(word) as usize];
+            owed = 2 * owed + u64::from(state.0 > last_state);
         }
-        // Sixteen bits for each deck.
-        let mut drawn = 0u64;
-        while owed != 0 {
-            for walker in bits(std::mem::take(&mut owed)) {
-                let row = self.states[walker] >> 8;
-                let deck = decks_at[1..].iter().filter(|&&at| row >= at).count();
-                let card = self.hands[walker].draw(deck, moves.deck_sizes[deck], moves.deck_order);
-                self.states[walker] = results[row as usize + card];
-                owed |= u64::from(self.states[walker] >= first_row) << walker;
-                drawn += 1 << (16 * deck);
+        owed
+    }
+
+    /// Draws a card for each walker in `owed`. Returns those that are owed another.
+    #[inline(never)]
+    fn draw(&mut self, owed: u64) -> u64 {
+        let (results, last_state, order) = (&self.engine.results[..], self.last_state(), self.engine.moves.deck_order);
+        let (hands, sizes, mut still_owed) = (&mut self.hands[..], &self.engine.moves.deck_sizes[..], 0);
+        for walker in bits(owed) {
+            let (state, deck) = (self.states[walker], self.states[walker].square_or_deck() % MAX_DECKS);
+            self.states[walker] = results[state.result() + hands[walker].draw(deck, sizes[deck], order)];
+            self.draws[deck] += 1;
+            if self.states[walker].0 > last_state {
+                still_owed |= 1 << walker;
             }
         }
-        (0..MAX_DECKS).for_each(|deck| self.draws[deck] += drawn >> (16 * deck) & 0xffff);
+        still_owed
+    }
+
+    /// Any greater one is a row of cards.
+    fn last_state(&self) -> u32 {
+        ((self.engine.states.count as u32) << State::SHIFT) - 1
     }
 }
