@@ -1,8 +1,8 @@
 //! The board as a table of hops, for the fast engines. Twin of `Hop` in `shaders/play/tables.wgsl`.
 //!
 //! A *token* is one number for a player's square and its mode: in a streak of doubles, at rest, or held in jail. A token
-//! plus a roll's total, and a row more for a double, is the number of a *hop*. That has all that follows from that roll, up to the first thing that
-//! depends on the game: a payment, a card, or a property. Most rolls are one hop.
+//! plus a roll's total, and a row more for a double, is the number of a *hop*. That has all that follows from the
+//! roll, up to the first thing that depends on the game: a payment, a card, or a property. Most rolls are one hop.
 
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
