@@ -111,8 +111,14 @@ impl Hops {
         let streaks = modes.resting / (2 * modes.row);
         let rolls = (streaks + 1 + u32::from(JAIL_TRIES)) * 2 * modes.row;
         let compiled = Self { hops: vec![Hop::zeroed(); rolls as usize], amounts: vec![0], modes };
-        let mut compiler =
-            Compiler { table, board, compiled, arrivals: FxHashMap::default(), draws: FxHashMap::default() };
+        let mut compiler = Compiler {
+            table,
+            board,
+            compiled,
+            arrivals: FxHashMap::default(),
+            draws: FxHashMap::default(),
+            properties: FxHashMap::default(),
+        };
         for number in 0..rolls {
             let (mode, double, reached) = (number / (2 * modes.row), number / modes.row % 2 == 1, number % modes.row);
             let hop = match mode.checked_sub(streaks) {
@@ -144,6 +150,8 @@ struct Compiler<'a> {
     /// By square and actions left; an arrival also by the money of the card that led there.
     arrivals: FxHashMap<(usize, u8, Option<Effect>), Hop>,
     draws: FxHashMap<(usize, u8), Hop>,
+    /// By square and terms. Each has a long list of rents, which must not be made again for every chain that leads to it.
+    properties: FxHashMap<(usize, Option<Effect>), Hop>,
 }
 
 impl Compiler<'_> {
@@ -268,6 +276,9 @@ impl Compiler<'_> {
     }
 
     fn property(&mut self, index: usize, terms: Option<Effect>) -> Hop {
+        if let Some(&known) = self.properties.get(&(index, terms)) {
+            return known;
+        }
         let (square, sets) = (&self.board.squares[index], &self.table.sets);
         let mut places = sets.iter().map(|set| set.squares.iter().position(|&member| member == index)).enumerate();
         let (set, place) = places.find_map(|(set, place)| Some((set, place?))).unwrap_or_default();
@@ -280,12 +291,14 @@ impl Compiler<'_> {
             _ => by_roll | rent(square, place as u32, set_size, holding),
         };
         let rents: Vec<u32> = (0..=set_size * if is_street { 1 + HOTEL } else { 1 }).map(due).collect();
-        Hop {
+        let hop = Hop {
             members: self.board.mask_of(&sets[set].squares),
             property: self.board.mask_of([&index]).trailing_zeros() as u8,
             set: set as u8,
             ..self.charge(effect::PROPERTY, &rents)
-        }
+        };
+        self.properties.insert((index, terms), hop);
+        hop
     }
 
     fn charge(&mut self, effect: u8, amounts: &[u32]) -> Hop {

@@ -145,6 +145,23 @@ fn cash_stops_at_a_billion_and_its_sum_overflows_no_counter() {
 }
 
 #[test]
+fn the_most_rents_that_a_board_can_have_fit_a_gpu() {
+    let street = "group = 'g', price = 60, house_cost = 50, rents = [1, 2, 3, 4, 5, 6], ";
+    let square = |index: usize| {
+        format!("{{ {}name = 's{index}', draw = 'd{}' }}", if index.is_multiple_of(4) { street } else { "" }, index % 4)
+    };
+    let mut toml = format!("name = 'big'\nsquares = [{}]\n", Vec::from_iter((0..256).map(square)).join(","));
+    for deck in 0..4 {
+        let card = |card: usize| {
+            let action = if card < 3 { format!("move = {}", card + 1) } else { "next = 'g'".into() };
+            format!("{{ {action}, roll_times = {} }}", 1 + 64 * deck + card)
+        };
+        toml += &format!("decks.d{deck} = [{}]\n", Vec::from_iter((0..64).map(card)).join(","));
+    }
+    assert!(conforms(&Table::new(&Board::parse(&toml).unwrap(), &[""; 4]).unwrap(), 0, 20, 10).0 > 0);
+}
+
+#[test]
 fn a_fault_is_narrowed_down_to_one_game_that_can_be_repeated() {
     for flags in ["--backend gpu", "--backend cpu --shard 2/2 --sweep bid=90,80 --player reserve=3"] {
         let subject = if flags.contains("shard") { "game 500 differs" } else { "game 0 differs" };
