@@ -16,8 +16,8 @@ use crate::play::tally::Tally;
 use crate::random::{TROOP, TroopDice};
 use crate::sampling::Span;
 
-/// Games between looks at whether to stop.
-const STRETCH: u64 = 64;
+/// Passes between looks at whether to stop: about a millisecond.
+const STRETCH: u32 = 1024;
 
 pub struct Troop<'a> {
     engine: &'a CpuGames,
@@ -49,6 +49,7 @@ impl<'a> Troop<'a> {
     #[inline(always)]
     fn play_with<S: Simd>(mut self, simd: S, players: usize, span: &Span, control: &Control) -> Result<Tally> {
         let (mut waiting, modes, rounds) = (span.indexes.clone(), self.engine.compiled.board.modes, span.steps as u32);
+        let mut passes = 0;
         while self.playing != 0 || !waiting.is_empty() {
             if self.dice.is_between_words() {
                 self.deal(&mut waiting);
@@ -63,7 +64,8 @@ impl<'a> Troop<'a> {
             let (unsettled, for_sale) = (self.columns.move_and_pay(simd, players), self.columns.owing(simd, FOR_SALE));
             bits(for_sale & self.playing).for_each(|place| self.game(place).offer_where_it_is());
             self.settle(unsettled & !for_sale);
-            if self.finished >= STRETCH {
+            passes = (passes + 1) % STRETCH;
+            if passes == 0 {
                 control.advance(std::mem::take(&mut self.finished) * span.steps)?;
             }
         }
