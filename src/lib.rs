@@ -39,6 +39,7 @@ mod report;
 mod sampling;
 mod simulator;
 mod text;
+mod troop;
 #[cfg(feature = "cli")]
 mod verify;
 mod yut;

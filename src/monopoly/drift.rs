@@ -5,10 +5,11 @@
 //! take far longer than the burn-in to go round. So a pilot of walkers is played on, well past the burn-in, and its first
 //! counted rolls are compared with its later ones.
 
-use super::cpu::portable::{Counts, Portable, TROOP, Troop};
+use super::cpu::portable::{Counts, Portable, Troop};
 use super::moves::Moves;
 use crate::board::Board;
 use crate::board::rules::DeckOrder;
+use crate::troop::TROOP;
 
 /// The pilot is the same for every seed, so that a job's warnings are too.
 const SEED: u64 = 0;

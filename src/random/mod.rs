@@ -7,7 +7,7 @@ mod troop;
 
 pub use dice::{Dice, MarkedDice, Roll, Roller};
 pub use faces::Faces;
-pub use troop::{Column, Lanes, TROOP, TroopDice};
+pub use troop::TroopDice;
 
 /// The recipe's number. Any change to the counts for a given seed needs a new one.
 pub const STREAM: u32 = 1;

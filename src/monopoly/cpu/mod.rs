@@ -11,7 +11,7 @@ mod table;
 
 use codes::Codes;
 pub use pack::PACK;
-use portable::{Portable, TROOP};
+use portable::Portable;
 
 use super::moves::Moves;
 use super::tally::Tally;
@@ -20,6 +20,7 @@ use crate::control::Control;
 use crate::cpu::{Cpu, CpuPath, vectorize};
 use crate::error::Result;
 use crate::sampling::{CpuEngine, Span};
+use crate::troop::TROOP;
 
 const FEWEST_IN_LANES: u32 = 48;
 

@@ -15,9 +15,10 @@ use crate::monopoly::states::States;
 use crate::monopoly::tally::{GROUPS, Tally};
 use crate::random::{Generator, Purpose, multiply_wide};
 use crate::sampling::Span;
+use crate::troop::TROOP;
 
-/// One walker of each group.
-pub const TROOP: usize = GROUPS;
+// A troop has one walker of each group.
+const _: () = assert!(TROOP == GROUPS);
 /// Rolls between looks at whether to stop.
 const STRETCH: u64 = 1 << 14;
 

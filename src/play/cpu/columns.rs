@@ -4,7 +4,8 @@ use fearless_simd::{prelude::*, u32x8};
 
 use crate::play::hops::{BY_ROLL, Modes};
 use crate::play::{MAX_CASH, MAX_PLAYERS};
-use crate::random::{Column, Lanes, TroopDice};
+use crate::random::TroopDice;
+use crate::troop::{Column, Lanes};
 
 /// The creditor whose cash is the pot.
 pub const BANK: usize = MAX_PLAYERS;

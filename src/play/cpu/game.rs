@@ -7,7 +7,8 @@ use crate::bits::bits;
 use crate::board::rules::DeckOrder;
 use crate::play::compiled::{Property, Strategy};
 use crate::play::{MAX_CASH, MAX_PLAYERS};
-use crate::random::{Generator, Purpose, TROOP};
+use crate::random::{Generator, Purpose};
+use crate::troop::TROOP;
 
 pub struct Game<'a> {
     pub engine: &'a CpuGames,

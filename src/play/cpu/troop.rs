@@ -13,8 +13,9 @@ use crate::control::Control;
 use crate::error::Result;
 use crate::play::hops::Hops;
 use crate::play::tally::Tally;
-use crate::random::{TROOP, TroopDice};
+use crate::random::TroopDice;
 use crate::sampling::Span;
+use crate::troop::TROOP;
 
 /// Passes between looks at whether to stop: about a millisecond.
 const STRETCH: u32 = 1024;

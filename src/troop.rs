@@ -1,0 +1,40 @@
+//! A troop: the walkers or games that roll together on one thread, each in a place of its own. Knows no game.
+
+use fearless_simd::{mask32x8, prelude::*, u32x8};
+
+/// A bit of a `u64` for each.
+pub const TROOP: usize = 64;
+const LANES: usize = 8;
+
+/// A number for each place in a troop.
+pub type Column = [u32; TROOP];
+
+/// The places of a troop that fill one vector.
+#[derive(Clone, Copy)]
+pub struct Lanes<S> {
+    pub simd: S,
+    first: usize,
+}
+
+impl<S: Simd> Lanes<S> {
+    #[inline(always)]
+    pub fn all(simd: S) -> impl Iterator<Item = Self> {
+        (0..TROOP / LANES).map(move |vector| Self { simd, first: LANES * vector })
+    }
+
+    #[inline(always)]
+    pub fn get(self, column: &Column) -> u32x8<S> {
+        u32x8::from_slice(self.simd, &column[self.first..][..LANES])
+    }
+
+    #[inline(always)]
+    pub fn set(self, column: &mut Column, values: u32x8<S>) {
+        values.store_slice(&mut column[self.first..][..LANES]);
+    }
+
+    /// The troop's bit for each of these lanes that `mask` has.
+    #[inline(always)]
+    pub fn places(self, mask: mask32x8<S>) -> u64 {
+        mask.to_bitmask() << self.first
+    }
+}
