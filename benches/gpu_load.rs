@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use cpu_time::ThreadTime;
+use dicewalk::internal::play_gpu::{self, PROGRESS_WORDS, Progress, TICKS_PER_CYCLE};
 use dicewalk::internal::{
-    Cpu, Dispatch, Engine, Gpu, GpuSearch, Hangar, Landed, Matches, Processor, Runner, STEPS_PER_ROUND, Span,
-    TICKS_PER_CYCLE, Walkers, adapters, play_kernel, play_shader, random_puzzles, split,
+    Cpu, Engine, Gpu, GpuSearch, Hangar, Landed, Matches, Processor, Runner, STEPS_PER_ROUND, Span, Walkers, adapters,
+    play_shader, random_puzzles, split,
 };
 use dicewalk::{Board, Check, Control, Table, YutDetail, YutRules};
 
@@ -101,23 +102,21 @@ fn time_with_queue(lengths: impl Iterator<Item = u64>, period: u32) -> u64 {
 /// A lane is without a game from the end of one to the next deal, and while the last games of a batch finish.
 fn games_held(gpu: &Arc<Gpu>) -> Result<()> {
     const SAMPLE: u32 = 4096;
-    const ROUNDS: u32 = 300;
+    let span = |indexes| Span { indexes, burn_in: 0, steps: 300 };
     let matches = Arc::new(Matches::new(Table::new(&Board::load("us")?, &[""; 4])?, 0, false));
     let mut cpu =
         Runner::<Matches>::new(&Engine::new(Processor::Cpu, &Cpu::default(), Check::Off), matches.clone(), 1)?;
-    let rolls_of = |game: u32| {
-        Ok(cpu.run(&Span { indexes: game..game + 1, burn_in: 0, steps: ROUNDS.into() }, &Control::default())?.rolls)
-    };
+    let rolls_of = |game: u32| Ok(cpu.run(&span(game..game + 1), &Control::default())?.rolls);
     let rolls: Vec<u64> = (0..SAMPLE).map(rolls_of).collect::<Result<_>>()?;
 
-    // The shader's first results are the games taken, the games finished, and all its threads' cycles.
-    let (mut kernel, mut progress) = (play_kernel(gpu, &matches, &play_shader(&matches.table), 1)?, vec![0; 3]);
-    while progress[1] < SAMPLE {
-        let parameters = vec![0, SAMPLE, ROUNDS, 1, (progress[0] == 0).into()];
-        progress = kernel.run(Dispatch { entry_points: 0..1, workgroups: 1, parameters, words: 3 })?;
+    let (mut kernel, mut progress) =
+        (play_gpu::kernel(gpu, &matches, &play_shader(&matches.table), 1)?, Progress::default());
+    while progress.finished < SAMPLE {
+        let dispatch = play_gpu::dispatch(&span(0..SAMPLE), 1, progress.taken == 0, 1, PROGRESS_WORDS);
+        progress = bytemuck::cast_slice(&kernel.run(dispatch)?)[0];
     }
     // A game uses half of its last cycle, on average.
-    let all_ticks = u64::from(progress[2] - SAMPLE / 2) * u64::from(TICKS_PER_CYCLE);
+    let all_ticks = u64::from(progress.cycles - SAMPLE / 2) * u64::from(TICKS_PER_CYCLE);
     let ticks_per_roll = all_ticks as f64 / rolls.iter().sum::<u64>() as f64;
 
     println!("\nWhole games on {LANES} lanes, from the rolls of {SAMPLE} games at {ticks_per_roll:.2} ticks a roll");

@@ -70,7 +70,7 @@ pub mod internal {
     pub use crate::gpu::{Dispatch, Gpu, Shader, adapters};
     pub use crate::monopoly::gpu::{Home, shader as monopoly_shader};
     pub use crate::monopoly::walkers::Walkers;
-    pub use crate::play::gpu::{TICKS_PER_CYCLE, kernel as play_kernel, shader as play_shader};
+    pub use crate::play::gpu::{self as play_gpu, shader as play_shader};
     pub use crate::play::matches::Matches;
     pub use crate::random::{Dice, Generator, Purpose, Roller};
     pub use crate::sampling::{Runner, Simulation, Span, Tally};

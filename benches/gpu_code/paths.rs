@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
-use dicewalk::internal::{Dispatch, Gpu, Matches, Shader, TICKS_PER_CYCLE, adapters, play_kernel, play_shader};
+use dicewalk::internal::play_gpu::{self, PROGRESS_WORDS, RESULTS, TICKS_PER_CYCLE};
+use dicewalk::internal::{Gpu, Matches, Shader, Span, adapters, play_shader};
 use dicewalk::{Board, Table};
 
 use crate::hot_loop::Listing;
@@ -20,9 +21,6 @@ const LANES: u32 = 32;
 const CYCLES: Range<u32> = 30..530;
 /// Among the shader's counts, past those that games of 300 rounds use.
 const SPARE_COUNTS: usize = 1400;
-/// The binding of the results, and their words that come before the counts.
-const RESULTS: usize = 6;
-const PROGRESS_WORDS: usize = 3;
 
 pub fn default_table() -> Result<Table> {
     Ok(Table::new(&Board::load("us")?, &[""; 4])?)
@@ -101,14 +99,14 @@ pub fn uses(table: &Table) -> Result<Vec<(f64, f64)>> {
     );
     let gpu = Gpu::open(adapters().first().context("there is no adapter")?)?;
     let mut kernel =
-        play_kernel(&gpu, &Matches::new(table.clone(), 0, false), &with_statements(table, count, &counting), 1)?;
+        play_gpu::kernel(&gpu, &Matches::new(table.clone(), 0, false), &with_statements(table, count, &counting), 1)?;
 
     let (mut uses, start) = (vec![(0.0, 0.0); paths], PROGRESS_WORDS + SPARE_COUNTS);
     let words = start + (steps + 1) * paths;
     for cycle in 0..CYCLES.end {
-        let parameters = vec![cycle * 64, u32::MAX / 2, 300, 1, (cycle == 0).into()];
+        let games = Span { indexes: cycle * 64..u32::MAX / 2, burn_in: 0, steps: 300 };
         kernel.write(RESULTS, &vec![0u32; words])?;
-        let results = kernel.run(Dispatch { entry_points: 0..1, workgroups: 1, parameters, words })?;
+        let results = kernel.run(play_gpu::dispatch(&games, 1, cycle == 0, 1, words))?;
         for (place, &count) in results[start..].iter().enumerate().filter(|_| CYCLES.contains(&cycle)) {
             let (by_wave, by_lanes) = &mut uses[place % paths];
             *if place < paths { by_lanes } else { by_wave } += f64::from(count);
@@ -120,17 +118,14 @@ pub fn uses(table: &Table) -> Result<Vec<(f64, f64)>> {
 
 /// Prints the cost of each path if `in_full`, and the sum.
 pub fn report(names: &[&str], lengths: &[f64], uses: &[(f64, f64)], in_full: bool) {
-    let (mut total, mut ticks, mut cycles) = (0.0, 0.0, 0.0);
+    let mut total = 0.0;
     if in_full {
         println!("\n{:<30}{:>13}{:>13}{:>13}{:>7}", "path", "instructions", "wave enters", "lanes in it", "cost");
     }
     for ((&name, length), &(by_wave, by_lanes)) in names.iter().zip(lengths).zip(uses) {
-        match name {
-            // It comes once in a dispatch, which is some thousands of rolls for each lane.
-            "saving" => continue,
-            "tick" => ticks = by_lanes,
-            "cycle" => cycles = by_lanes,
-            _ => {}
+        // It comes once in a dispatch, which is some thousands of rolls for each lane.
+        if name == "saving" {
+            continue;
         }
         total += length * by_wave;
         if in_full {
@@ -141,6 +136,5 @@ pub fn report(names: &[&str], lengths: &[f64], uses: &[(f64, f64)], in_full: boo
             );
         }
     }
-    let holding = 100.0 * ticks / (cycles * f64::from(TICKS_PER_CYCLE));
-    println!("\nwhole games: {total:.0} instructions for each 32 rolls; lanes hold a game in {holding:.1}% of ticks");
+    println!("\nwhole games: {total:.0} instructions for each 32 rolls");
 }

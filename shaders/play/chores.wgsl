@@ -1,4 +1,4 @@
-// The start of a turn, after any trade: lifting mortgages, and building.
+// The start of a turn, after any trade: lifting mortgages, building, and jail. Twin of src/play/cpu/chores.rs.
 
 // What a player has to spend at the start of its turn, and the least cash at which it would do more.
 struct Budget {
@@ -67,4 +67,20 @@ fn do_chores() {
     set_cash(seat(), budget.purse);
     store(WAKE_AT + seat(), budget.wake);
     game.phase = phase_after_chores();
+}
+
+// A late payer stays once the last property is sold, until a player is out.
+fn think_of_jail() {
+    let plan = strategy_of(seat()).jail;
+    let would_pay = (plan == JAIL_PAY) | ((plan == JAIL_LATE) & !is_empty(rules.properties & ~game.sold));
+    game.alerts ^= select(IMPATIENT << seat(), 0u, would_pay);
+    game.phase = ROLL;
+    if would_pay {
+        let fine = price_of_freedom();
+        if cash(seat()) >= fine {
+            spend(seat(), fine);
+            receive(bank(), fine);
+            game.token = FREED;
+        }
+    }
 }

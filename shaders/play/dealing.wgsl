@@ -1,4 +1,4 @@
-// Dealing a new game.
+// Dealing a new game. Twin of `deal` in src/play/cpu/game.rs.
 
 fn shuffle_decks(cards: ptr<function, Generator>) {
     for (var number = 0u; DECK_ORDER != RANDOM && number < DECKS; number++) {

@@ -1,4 +1,5 @@
 // Money other than rent: fines, kept cards, the pot, repairs, and cards for every player.
+// Twin of `take_effect` in src/play/cpu/arriving.rs.
 
 // A bit in the byte of each deck whose kept card `seat` holds.
 fn kept_by(seat: u32) -> u32 {
@@ -11,22 +12,6 @@ fn price_of_freedom() -> u32 {
     let kept = kept_by(seat());
     game.keepers &= ~(((kept & (~kept + 1u)) >> 4u) * 0xffu);
     return select(0u, rules.fine, kept == 0u);
-}
-
-// A late payer stays once the last property is sold, until a player is out.
-fn think_of_jail() {
-    let plan = strategy_of(seat()).jail;
-    let would_pay = (plan == PAYS_ALWAYS) | ((plan == PAYS_EARLY) & !is_empty(rules.properties & ~game.sold));
-    game.alerts ^= select(IMPATIENT << seat(), 0u, would_pay);
-    game.phase = ROLL;
-    if would_pay {
-        let fine = price_of_freedom();
-        if cash(seat()) >= fine {
-            spend(seat(), fine);
-            receive(bank(), fine);
-            game.token = FREED;
-        }
-    }
 }
 
 fn cost_of_repairs(prices: vec2<u32>) -> u32 {

@@ -1,4 +1,4 @@
-// The paths in which properties change hands.
+// The paths in which properties change hands. Twin of buying in src/play/cpu/arriving.rs, and of trading in chores.rs.
 
 // Notes what `owner`, who has just gained some of it, now has of the set of `property`.
 fn take_stock(property: Property, owner: u32) {
@@ -36,7 +36,7 @@ fn buy() {
     let was_auctioned = game.creditor != bank();
     let buyer = select(seat(), game.creditor, was_auctioned);
     let purse = cash(buyer);
-    game.phase = AUCTION;
+    game.phase = select(phase_after_hop(), AUCTION, rules.auctions != 0u);
     if was_auctioned | ((purse >= property.price + strategy.reserve) & !has(strategy.avoided, number)) {
         set_cash(buyer, purse - select(property.price, game.debt, was_auctioned));
         set_owner(bit(number), buyer);
@@ -60,7 +60,7 @@ fn auction() {
     }
     game.creditor = (seat() + 7u - bids.x) & 7u;
     game.debt = min(bids.x >> 3u, (bids.y >> 3u) + 1u);
-    game.phase = select(phase_after_hop(), BUY, (game.debt > 0u) & (rules.auctions != 0u));
+    game.phase = select(phase_after_hop(), BUY, game.debt > 0u);
 }
 
 // Whoever gets the dearer street pays the difference. Returns that seat and the amount.

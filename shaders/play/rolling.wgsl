@@ -1,4 +1,4 @@
-// The common paths: rolling, moving, drawing a card, and passing the dice.
+// The common paths: rolling, moving, drawing a card, and passing the dice. Twin of src/play/cpu/columns.rs.
 
 fn pips_of(die: u32, digit: u32) -> u32 {
     if HAS_ODD_FACES {
@@ -7,7 +7,7 @@ fn pips_of(die: u32, digit: u32) -> u32 {
     return digit;
 }
 
-// Lanes begin their words on different ticks. Each has its next one ready, so that all of them can make it together.
+// Lanes begin their words on different ticks. Each has its next one ready, so that all of them can make theirs together.
 fn ready_a_word() {
     if game.rolls_ready - game.rolls < ROLLS_PER_WORD {
         // path: a word
@@ -101,7 +101,7 @@ fn phase_after_chores() -> u32 {
     return select(ROLL, LEAVE_JAIL, (game.token >= HELD) & is_alerted(IMPATIENT));
 }
 
-// A player in a streak of doubles keeps them. Chores also find that the last round is over.
+// A player in a streak of doubles keeps the dice. Chores also find that the last round is over.
 fn pass_dice() {
     store(TOKENS_AT + seat(), game.token);
     let passes = game.token >= RESTING;

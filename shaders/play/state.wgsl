@@ -145,7 +145,7 @@ fn owner_of(property: u32) -> u32 {
 }
 
 fn set_owner(properties: Mask, seat: u32) {
-    game.sold = game.sold | properties;
+    game.sold |= properties;
     game.owner_ones = (game.owner_ones & ~properties) | (spread(seat, 0u) & properties);
     game.owner_twos = (game.owner_twos & ~properties) | (spread(seat, 1u) & properties);
     game.owner_fours = (game.owner_fours & ~properties) | (spread(seat, 2u) & properties);

@@ -26,7 +26,7 @@ const RANDOM = 2u;
 const MAX_CASH = 1000000000u;
 const NEVER = 0xffffffffu;
 
-// What a hop ends with.
+// What a hop ends with. Their order matters: all from FINE on are rare, and the last two are for each player.
 const PROPERTY = 2u;
 const DRAW = 3u;
 const FINE = 4u;
@@ -39,9 +39,9 @@ const COLLECT_EACH = 9u;
 const END = 0u;
 const BY_ROLL = 0x80000000u;
 
-// When a player pays to leave jail.
-const PAYS_ALWAYS = 0u;
-const PAYS_EARLY = 2u;
+// Two values of `JailPlan`.
+const JAIL_PAY = 0u;
+const JAIL_LATE = 2u;
 
 // A bit for each property.
 alias Mask = vec2<u32>;

@@ -57,7 +57,7 @@ pub struct Tables {
 
 pub struct Compiled {
     pub tables: Box<Tables>,
-    pub board: Hops,
+    pub hops: Hops,
     pub opening: Opening,
 }
 
@@ -115,13 +115,14 @@ impl Compiled {
             tables.decks[number] =
                 Deck { first_card: board.cards_before(number) as u32, size: deck.cards.len() as u32 };
         }
-        Self { opening: Opening::new(table, &tables), board: Hops::new(table), tables }
+        Self { opening: Opening::new(table, &tables), hops: Hops::new(table), tables }
     }
 }
 
 impl Opening {
     fn new(table: &Table, tables: &Tables) -> Self {
         let (board, properties) = (&table.board, table.sets.iter().flat_map(|set| &set.squares));
+        let modes = Modes::new(board);
         let mut opening = Self { unowned: board.mask_of(properties), ..Self::default() };
         for (index, position) in table.players.iter().map(|player| &player.position).enumerate() {
             let owned = board.mask_of(&position.owns);
@@ -129,8 +130,7 @@ impl Opening {
             opening.mortgaged |= board.mask_of(&position.mortgaged);
             opening.built |= board.mask_of(position.buildings.iter().flat_map(|&(set, _)| &table.sets[set].squares));
             let cash = position.cash.unwrap_or(board.money.start);
-            (opening.cash[index], opening.tokens[index]) =
-                (cash, Modes::new(board).token(position.square, position.held));
+            (opening.cash[index], opening.tokens[index]) = (cash, modes.token(position.square, position.held));
             for property in bits(owned).map(|property| &tables.properties[property]) {
                 let missing = property.members & !owned;
                 if missing == 0 {

@@ -14,7 +14,7 @@ use crate::board::rules::JAIL_TRIES;
 use crate::board::sets::MAX_PROPERTIES;
 use crate::board::{Action, Board, Square};
 
-/// What a hop ends with.
+/// What a hop ends with. The shader counts on the order: all from `FINE` on are rare, and the last two are for each player.
 pub mod effect {
     pub const NOTHING: u8 = 0;
     pub const PAY: u8 = 1;
@@ -100,7 +100,7 @@ fn streak_limit(board: &Board) -> Option<u32> {
 }
 
 pub struct Hops {
-    pub hops: Vec<Hop>,
+    pub all: Vec<Hop>,
     pub amounts: Vec<u32>,
     pub modes: Modes,
 }
@@ -110,11 +110,11 @@ impl Hops {
         let (board, modes) = (&table.board, Modes::new(&table.board));
         let streaks = modes.resting / (2 * modes.row);
         let rolls = (streaks + 1 + u32::from(JAIL_TRIES)) * 2 * modes.row;
-        let compiled = Self { hops: vec![Hop::zeroed(); rolls as usize], amounts: vec![0], modes };
+        let hops = Self { all: vec![Hop::zeroed(); rolls as usize], amounts: vec![0], modes };
         let mut compiler = Compiler {
             table,
             board,
-            compiled,
+            hops,
             arrivals: FxHashMap::default(),
             draws: FxHashMap::default(),
             properties: FxHashMap::default(),
@@ -126,11 +126,11 @@ impl Hops {
                 Some(0) => compiler.free_roll(0, double, reached),
                 Some(tries) => compiler.roll_in_jail(tries, double, reached),
             };
-            compiler.compiled.hops[number as usize] =
-                Hop { shift: hop.shift.min(modes.jailed).wrapping_sub(number), ..hop };
+            // The engines find a roll's hop by moving the token onto its number, so its shift starts from there.
+            compiler.hops.all[number as usize] = Hop { shift: hop.shift.min(modes.jailed).wrapping_sub(number), ..hop };
         }
-        compiler.compiled.hops.iter_mut().for_each(|hop| hop.deed = deed_of(hop));
-        compiler.compiled
+        compiler.hops.all.iter_mut().for_each(|hop| hop.deed = deed_of(hop));
+        compiler.hops
     }
 }
 
@@ -146,7 +146,7 @@ fn deed_of(hop: &Hop) -> u8 {
 struct Compiler<'a> {
     table: &'a Table,
     board: &'a Board,
-    compiled: Hops,
+    hops: Hops,
     /// By square and actions left; an arrival also by the money of the card that led there.
     arrivals: FxHashMap<(usize, u8, Option<Effect>), Hop>,
     draws: FxHashMap<(usize, u8), Hop>,
@@ -157,7 +157,7 @@ struct Compiler<'a> {
 impl Compiler<'_> {
     /// A roll's hop, here and below, is for a token of 0. `reached` is the square plus the roll.
     fn free_roll(&mut self, streak: u32, double: bool, reached: u32) -> Hop {
-        let modes = self.compiled.modes;
+        let modes = self.hops.modes;
         match streak_limit(self.board) {
             _ if !double => self.roll_into(modes.resting, reached),
             None => self.roll_into(0, reached),
@@ -167,22 +167,24 @@ impl Compiler<'_> {
     }
 
     fn roll_in_jail(&mut self, tries: u32, double: bool, reached: u32) -> Hop {
-        let (modes, jail) = (self.compiled.modes, self.board.jail.unwrap_or(0));
+        let (modes, jail) = (self.hops.modes, self.board.jail.unwrap_or(0));
         if double {
             self.roll_into(modes.resting, reached)
         } else if tries > 1 {
             shift(modes.token(jail, tries - 1))
         } else {
-            let fine = Hop { shift: modes.freed, ..self.charge(effect::FINE, &[self.board.money.fine]) };
+            let fine = Hop { shift: modes.freed, effect: effect::FINE, ..Hop::zeroed() };
+            // The move starts from the jail square, where paying has left the token.
             let leaving = self.roll_into(0u32.wrapping_sub(jail as u32), reached);
             self.join(fine, Some(leaving))
         }
     }
 
-    fn roll_into(&mut self, mode: u32, reached: u32) -> Hop {
+    /// The token ends at its square plus `offset`.
+    fn roll_into(&mut self, offset: u32, reached: u32) -> Hop {
         let (squares, reached) = (self.board.squares.len(), reached as usize);
         let hop = self.travel(0, reached % squares, reached / squares, self.board.rules.max_actions, None);
-        Hop { shift: hop.shift.wrapping_add(mode), ..hop }
+        Hop { shift: hop.shift.wrapping_add(offset), ..hop }
     }
 
     fn travel(&mut self, from: usize, to: usize, salaries: usize, actions_left: u8, card: Option<Effect>) -> Hop {
@@ -225,7 +227,7 @@ impl Compiler<'_> {
         if let Some(&known) = self.draws.get(&(square, actions_left)) {
             return known;
         }
-        let (cards, next) = (&self.board.decks[deck].cards, self.compiled.hops.len());
+        let (cards, next) = (&self.board.decks[deck].cards, self.hops.all.len());
         let draw = Hop {
             effect: effect::DRAW,
             next: next as u32,
@@ -234,14 +236,14 @@ impl Compiler<'_> {
             cards: cards.len() as u8,
             ..Hop::zeroed()
         };
-        self.compiled.hops.resize(next + 1 + cards.len(), draw);
+        self.hops.all.resize(next + 1 + cards.len(), draw);
         for (number, card) in (next + 1..).zip(cards) {
             let money = match card.effect {
                 Some(Effect::Keep) => Hop { deck: draw.deck, ..self.charge(effect::KEEP, &[draw.next]) },
                 effect => self.money(effect),
             };
             let action = card.action.as_ref().and_then(|action| self.act(square, action, actions_left, card.effect));
-            self.compiled.hops[number] = self.join(money, action);
+            self.hops.all[number] = self.join(money, action);
         }
         self.draws.insert((square, actions_left), draw);
         draw
@@ -256,8 +258,8 @@ impl Compiler<'_> {
                 Hop { shift: first.shift.wrapping_add(second.shift), income, ..second }
             }
             Some(second) => {
-                self.compiled.hops.push(second);
-                Hop { next: self.compiled.hops.len() as u32 - 1, ..first }
+                self.hops.all.push(second);
+                Hop { next: self.hops.all.len() as u32 - 1, ..first }
             }
         }
     }
@@ -270,7 +272,7 @@ impl Compiler<'_> {
             Some(Effect::CollectEach(amount)) => self.charge(effect::COLLECT_EACH, &[amount]),
             Some(Effect::Repairs { house, hotel }) => self.charge(effect::REPAIRS, &[house, hotel]),
             // Without a jackpot nobody collects the pot, so the engines may let all that the bank gets fall into it.
-            Some(Effect::Pot) if self.board.money.jackpot => self.charge(effect::POT, &[0]),
+            Some(Effect::Pot) if self.board.money.jackpot => Hop { effect: effect::POT, ..Hop::zeroed() },
             _ => Hop::zeroed(),
         }
     }
@@ -302,8 +304,8 @@ impl Compiler<'_> {
     }
 
     fn charge(&mut self, effect: u8, amounts: &[u32]) -> Hop {
-        let hop = Hop { effect, amounts: self.compiled.amounts.len() as u32, ..Hop::zeroed() };
-        self.compiled.amounts.extend(amounts);
+        let hop = Hop { effect, amounts: self.hops.amounts.len() as u32, ..Hop::zeroed() };
+        self.hops.amounts.extend(amounts);
         hop
     }
 }

@@ -31,7 +31,7 @@ impl Simulation for Matches {
     const INDEX: &str = "game";
     const COSTS: Costs = Costs {
         least_batch: 1 << 17,
-        // The reference is some 20 times slower than `cpu`.
+        // This keeps the replay to one or two hundredths of the time.
         cpu_sample_ratio: 1024,
         gpu_sample_ratio: 4096,
         least_sample: (16, 1024),

@@ -9,29 +9,29 @@ use crate::play::table::pieces;
 impl Game<'_> {
     /// Finishes a roll whose latest hop has moved the token, and has yet to take effect.
     pub(super) fn settle(&mut self) {
-        let (seat, board) = (self.seat(), &self.engine.compiled.board);
-        let mut hop = &board.hops[self.columns.hop[self.place] as usize];
+        let (seat, hops) = (self.seat(), &self.engine.compiled.hops);
+        let mut hop = &hops.all[self.columns.hop[self.place] as usize];
         loop {
             let next = if hop.effect == effect::DRAW {
                 self.state.draw(hop, self.engine.deck_order)
             } else if hop.effect == effect::KEEP && self.state.keepers[usize::from(hop.deck)] != 0 {
-                board.amounts[hop.amounts as usize]
+                hops.amounts[hop.amounts as usize]
             } else if self.take_effect(seat, hop) == Turn::Over || hop.next == END {
                 return;
             } else {
                 hop.next
             };
-            hop = &board.hops[next as usize];
-            self.set_token(self.token().wrapping_add(hop.shift).min(board.modes.jailed));
+            hop = &hops.all[next as usize];
+            self.set_token(self.token().wrapping_add(hop.shift).min(hops.modes.jailed));
             self.receive(seat, hop.income);
         }
     }
 
     fn take_effect(&mut self, seat: usize, hop: &Hop) -> Turn {
-        let amounts = &self.engine.compiled.board.amounts[hop.amounts as usize..];
+        let amounts = &self.engine.compiled.hops.amounts[hop.amounts as usize..];
         match hop.effect {
             effect::PROPERTY => {
-                let (creditor, rent) = self.state.bill(&self.engine.compiled.board.amounts, hop, hop.property);
+                let (creditor, rent) = self.state.bill(&self.engine.compiled.hops.amounts, hop, hop.property);
                 if creditor as usize == FOR_SALE {
                     self.offer(seat, hop.property.into());
                 } else if creditor as usize != seat {
@@ -73,8 +73,9 @@ impl Game<'_> {
         Turn::GoesOn
     }
 
+    /// Finishes a roll whose latest hop is to a property that is for sale, and has nothing after that.
     pub(super) fn offer_where_it_is(&mut self) {
-        self.offer(self.seat(), self.engine.compiled.board.hops[self.columns.hop[self.place] as usize].property.into());
+        self.offer(self.seat(), self.engine.compiled.hops.all[self.columns.hop[self.place] as usize].property.into());
     }
 
     fn offer(&mut self, seat: usize, property: usize) {
@@ -82,6 +83,8 @@ impl Game<'_> {
         let strategy = self.strategy(seat);
         if self.cash(seat) >= price + strategy.reserve && strategy.avoided & bit == 0 {
             return self.buy(seat, property, price);
+        } else if !self.engine.money.auctions {
+            return;
         }
         let (mut winner, mut highest, mut second) = (seat, 0, 0);
         for bidder in [seat].into_iter().chain(self.others(seat)) {
@@ -91,7 +94,7 @@ impl Game<'_> {
             winner = if limit > highest { bidder } else { winner };
             (highest, second) = (highest.max(limit), second.max(limit.min(highest)));
         }
-        if self.engine.money.auctions && highest > 0 {
+        if highest > 0 {
             self.buy(winner, property, highest.min(second + 1));
         }
     }
@@ -100,7 +103,7 @@ impl Game<'_> {
         self.spend(seat, cost);
         self.state.unowned &= !(1 << property);
         self.give(property, seat);
-        self.look_for_swaps(seat);
+        self.look_for_a_swap(seat);
     }
 
     /// Hands over a property that nobody has any more.

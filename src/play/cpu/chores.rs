@@ -48,7 +48,7 @@ impl Game<'_> {
     }
 
     /// After `seat` has bought something, marks it and any player that it could now swap with.
-    pub(super) fn look_for_swaps(&mut self, seat: usize) {
+    pub(super) fn look_for_a_swap(&mut self, seat: usize) {
         for wanted in bits(self.state.wanted[seat] & !self.state.unowned) {
             let other = usize::from(self.state.owners[wanted]);
             if self.state.wanted[other] & self.state.owned[seat] & !self.property(wanted).members != 0 {
@@ -126,7 +126,9 @@ impl Game<'_> {
         budget.wake = select_unpredictable(after < desired.min(supplied), budget.wake.min(needed), budget.wake);
         self.set_buildings(seat, property, after);
         if self.state.starved != 0 && after > before.max(all_houses) {
-            budget.wake *= u32::from(self.state.starved >> seat & 1 == 0);
+            if self.state.starved >> seat & 1 == 1 {
+                budget.wake = 0;
+            }
             self.wake_the_starved();
         }
         self.state.starved |= u32::from(after < desired && after == supplied) << seat;
@@ -144,7 +146,7 @@ impl Game<'_> {
 
     /// A late payer's plan changes only when the last property is bought, or when a player is out, which wakes everyone.
     fn think_of_jail(&mut self, seat: usize) {
-        let (plan, modes) = (self.strategy(seat).jail, &self.engine.compiled.board.modes);
+        let (plan, modes) = (self.strategy(seat).jail, &self.engine.compiled.hops.modes);
         let would_pay = plan == JailPlan::Pay as u32 || (plan == JailPlan::Late as u32 && self.state.unowned != 0);
         self.columns.leaves_from[seat][self.place] = if would_pay { modes.held } else { NEVER };
         if would_pay

@@ -48,7 +48,7 @@ impl Game<'_> {
         let (place, after) = (self.place, self.columns.next[debtor][self.place]);
         self.columns.next.iter_mut().filter(|next| next[place] as usize == debtor).for_each(|next| next[place] = after);
         if debtor == self.seat() {
-            self.set_token(self.engine.compiled.board.modes.resting);
+            self.set_token(self.engine.compiled.hops.modes.resting);
         }
         let state = &mut *self.state;
         state.keepers.iter_mut().filter(|keeper| **keeper == debtor as u8 + 1).for_each(|keeper| *keeper = 0);

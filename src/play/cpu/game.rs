@@ -30,12 +30,12 @@ impl<'a> Game<'a> {
         let Self { engine, columns, state, place } = self;
         let (place, players, opening) = (*place, engine.players, &engine.compiled.opening);
         (columns.round[place], columns.seat[place], columns.cash[BANK][place]) = (0, players as u32 - 1, 0);
-        columns.token[place] = engine.compiled.board.modes.resting;
+        columns.token[place] = engine.compiled.hops.modes.resting;
         for seat in 0..players {
             (columns.cash[seat][place], columns.tokens[seat][place]) = (opening.cash[seat], opening.tokens[seat]);
             columns.next[seat][place] = if seat + 1 == players { 0 } else { seat as u32 + 1 };
             columns.wake[seat][place] = if engine.is_under_way { 0 } else { NEVER };
-            columns.leaves_from[seat][place] = engine.compiled.board.modes.held;
+            columns.leaves_from[seat][place] = engine.compiled.hops.modes.held;
         }
         state.clone_from(&engine.opening);
         state.cards = Generator::new(engine.seed, index, Purpose::Cards);

@@ -20,7 +20,7 @@ const CREDITORS: usize = 16;
 #[derive(Clone, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct State {
-    /// By deed. The bank is a mortgaged property's, and is owed nothing.
+    /// By deed. A mortgaged property's creditor is the bank, whose holding of 0 makes the rent 0.
     pub creditors: [u8; 256],
     /// By set and creditor: the members that it owns, plus the buildings.
     pub holdings: [[u16; CREDITORS]; MAX_PROPERTIES],

@@ -49,7 +49,7 @@ impl<'a> Troop<'a> {
 
     #[inline(always)]
     fn play_with<S: Simd>(mut self, simd: S, players: usize, span: &Span, control: &Control) -> Result<Tally> {
-        let (mut waiting, modes, rounds) = (span.indexes.clone(), self.engine.compiled.board.modes, span.steps as u32);
+        let (mut waiting, modes, rounds) = (span.indexes.clone(), self.engine.compiled.hops.modes, span.steps as u32);
         let mut passes = 0;
         while self.playing != 0 || !waiting.is_empty() {
             if self.dice.is_between_words() {
@@ -59,7 +59,7 @@ impl<'a> Troop<'a> {
             self.begin_turns(busy, rounds);
             self.columns.roll(simd, &mut self.dice, modes);
             self.tally.rolls += u64::from(self.playing.count_ones());
-            look_up_hops(&self.engine.compiled.board, &mut self.columns, &self.states, self.playing);
+            look_up_hops(&self.engine.compiled.hops, &mut self.columns, &self.states, self.playing);
             let drawing = self.columns.owing(simd, DECK) & self.playing;
             draw_cards(self.engine, &mut self.columns, &mut self.states, drawing);
             let (unsettled, for_sale) = (self.columns.move_and_pay(simd, players), self.columns.owing(simd, FOR_SALE));
@@ -115,8 +115,8 @@ impl<'a> Troop<'a> {
 
 /// Vector lanes cannot look things up, so this does it for them.
 #[inline(never)]
-fn look_up_hops(board: &Hops, columns: &mut Columns, states: &[State; TROOP], playing: u64) {
-    let (hops, amounts) = (&board.hops[..], &board.amounts[..]);
+fn look_up_hops(hops: &Hops, columns: &mut Columns, states: &[State; TROOP], playing: u64) {
+    let (hops, amounts) = (&hops.all[..], &hops.amounts[..]);
     for place in bits(playing) {
         let hop = &hops[columns.hop[place] as usize];
         (columns.token[place], columns.income[place]) = (columns.hop[place].wrapping_add(hop.shift), hop.income);
@@ -127,8 +127,8 @@ fn look_up_hops(board: &Hops, columns: &mut Columns, states: &[State; TROOP], pl
 /// Adds each card's hop to the roll's.
 #[inline(never)]
 fn draw_cards(engine: &CpuGames, columns: &mut Columns, states: &mut [State; TROOP], drawing: u64) {
-    let (hops, amounts, jailed) =
-        (&engine.compiled.board.hops[..], &engine.compiled.board.amounts[..], engine.compiled.board.modes.jailed);
+    let Hops { all: hops, amounts, modes } = &engine.compiled.hops;
+    let (hops, amounts, jailed) = (&hops[..], &amounts[..], modes.jailed);
     for place in bits(drawing) {
         columns.hop[place] = states[place].draw(&hops[columns.hop[place] as usize], engine.deck_order);
         let hop = &hops[columns.hop[place] as usize];

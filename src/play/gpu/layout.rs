@@ -10,6 +10,7 @@ use crate::play::table::Table;
 const WORKGROUP_WORDS: u32 = 4096;
 const LARGEST_WORKGROUP: u32 = 64;
 
+/// The shader's alerts, for the first seat.
 const RESTLESS_AND_TRADING: u32 = 0x101;
 const IMPATIENT: u32 = 0x100_0000;
 
@@ -98,7 +99,7 @@ pub struct Rules {
 impl Rules {
     /// The amounts are to be followed by the opening's words, and those by any faces.
     pub fn new(Matches { table, seed, fixed_seats }: &Matches, compiled: &Compiled, layout: &Layout) -> Self {
-        let (money, opening, amounts) = (table.board.money, &compiled.opening, compiled.board.amounts.len() as u32);
+        let (money, opening, amounts) = (table.board.money, &compiled.opening, compiled.hops.amounts.len() as u32);
         let (everyone, sold) = ((1 << table.players.len()) - 1, opening.owned.iter().sum::<u64>());
         let estates = |digit: usize| (0..).zip(opening.owned).map(|(seat, estate)| estate * (seat >> digit & 1)).sum();
         Self {

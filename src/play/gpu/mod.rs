@@ -23,6 +23,7 @@ const TICKS_PER_RUN: u32 = 4;
 const RUNS_PER_BEAT: u32 = 2;
 const BEATS_PER_CYCLE: u32 = 12;
 pub const TICKS_PER_CYCLE: u32 = TICKS_PER_RUN * RUNS_PER_BEAT * BEATS_PER_CYCLE;
+/// Of the counts, so that threads seldom meet on one.
 const COPIES: usize = 16;
 /// The size of the shader's `Game`, with its padding.
 const SAVED_WORDS: u64 = 44;
@@ -31,25 +32,28 @@ const FLIGHT: u32 = 1 << 28;
 /// Mesa's software drivers end a thread's loops after 65,535 turns in all.
 const LOOP_TURNS: u64 = 60_000;
 
-const RESULTS: usize = 6;
-const PROGRESS_WORDS: usize = size_of::<Progress>() / 4;
+/// The binding of the results, and their words that come before the counts.
+pub const RESULTS: usize = 6;
+pub const PROGRESS_WORDS: usize = size_of::<Progress>() / 4;
 const COUNTS_WORDS: usize = COPIES * size_of::<Counts>() / 4;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-struct Progress {
-    taken: u32,
-    finished: u32,
-    cycles: u32,
+pub struct Progress {
+    pub taken: u32,
+    pub finished: u32,
+    pub cycles: u32,
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 struct Counts {
-    unfinished: [u32; 2],
-    /// The low word first.
+    unfinished: u32,
+    padding: u32,
+    /// These two have the low word first.
     rolls: [u32; 2],
-    cash: [u32; 4],
+    cash: [u32; 2],
+    more_padding: [u32; 2],
     wins: [u32; 8],
     survived: [u32; 8],
     seat_wins: [u32; 8],
@@ -114,17 +118,23 @@ pub fn kernel(gpu: &Arc<Gpu>, matches: &Matches, shader: &Shader, workgroups: u3
     let (rules, opening) = (Rules::new(matches, &compiled, &layout), layout.opening(&matches.table, &compiled));
     let (fixed, faces) =
         (std::slice::from_ref(&*compiled.tables), matches.table.board.rules.marked_dice().pips_table());
-    let tables = [bytemuck::cast_slice(fixed), &compiled.board.amounts[..], &opening, &faces].concat();
+    let tables = [bytemuck::cast_slice(fixed), &compiled.hops.amounts[..], &opening, &faces].concat();
     let slots = u64::from(layout.workgroup_size() * workgroups);
     let bindings = [
         Binding::Uniform(bytemuck::cast_slice(std::slice::from_ref(&rules))),
         Binding::ReadOnly(&tables),
-        Binding::ReadOnly(bytemuck::cast_slice(&compiled.board.hops)),
+        Binding::ReadOnly(bytemuck::cast_slice(&compiled.hops.all)),
         Binding::State(slots * SAVED_WORDS),
         Binding::State(slots * u64::from(layout.words)),
         Binding::Results((PROGRESS_WORDS + COUNTS_WORDS) as u64 + u64::from(MAX_ROUNDS)),
     ];
     Kernel::new(gpu, shader, &bindings)
+}
+
+/// A dispatch in which each thread plays `cycles` of the games of `span`, and `words` of the results are read back.
+pub fn dispatch(span: &Span, cycles: u32, is_first: bool, workgroups: u32, words: usize) -> Dispatch {
+    let parameters = vec![span.indexes.start, span.count(), span.steps as u32, cycles, is_first.into()];
+    Dispatch { entry_points: 0..1, workgroups, parameters, words }
 }
 
 pub struct GpuGames {
@@ -201,7 +211,7 @@ impl Counts {
     fn tally(&self) -> Tally {
         let wide = |words: &[u32]| u64::from(words[1]) << 32 | u64::from(words[0]);
         Tally {
-            unfinished: self.unfinished[0].into(),
+            unfinished: self.unfinished.into(),
             rolls: wide(&self.rolls),
             cash: wide(&self.cash).into(),
             wins: self.wins.map(u64::from),
@@ -226,9 +236,7 @@ struct Flight<'a> {
 
 impl Flight<'_> {
     fn dispatch(&self, cycles: u32, words: usize) -> Dispatch {
-        let parameters =
-            vec![self.span.indexes.start, self.span.count(), self.span.steps as u32, cycles, (self.sent == 0).into()];
-        Dispatch { entry_points: 0..1, workgroups: self.workgroups, parameters, words }
+        dispatch(self.span, cycles, self.sent == 0, self.workgroups, words)
     }
 
     fn has_landed(&self) -> bool {

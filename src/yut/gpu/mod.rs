@@ -21,7 +21,7 @@ pub struct GpuSolver {
     rules: YutRules,
     detail: YutDetail,
     search: GpuSearch,
-    hangar: Arc<Hangar>,
+    hangar: Hangar,
 }
 
 impl GpuSolver {
@@ -31,16 +31,16 @@ impl GpuSolver {
             rules,
             detail,
             search: GpuSearch::new(gpu, rules, detail == YutDetail::Games)?,
-            hangar: Arc::default(),
+            hangar: Hangar::default(),
         })
     }
 
     /// Another thread cuts the next flight while the device searches this one.
     pub fn solve(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
-        let (rules, detail, mut answers) = (self.rules, self.detail, Vec::with_capacity(puzzles.len()));
-        let hangar = &*self.hangar.clone();
+        let (rules, detail, hangar) = (self.rules, self.detail, std::mem::take(&mut self.hangar));
+        let mut answers = Vec::with_capacity(puzzles.len());
         thread::scope(|scope| {
-            let (sender, flights) = mpsc::sync_channel(0);
+            let ((sender, flights), hangar) = (mpsc::sync_channel(0), &hangar);
             let split = move || split::split(rules, puzzles, detail, hangar, |flight| sender.send(flight).ok());
             let splitter = thread::Builder::new().spawn_scoped(scope, split);
             splitter.map_err(|cause| Error::Device(format!("cannot start a thread to feed the GPU: {cause}")))?;
@@ -48,6 +48,7 @@ impl GpuSolver {
                 self.fly(puzzles, &flight, |landed| landed.reduce(&mut answers)).map(|()| hangar.put(flight))
             })
         })?;
+        self.hangar = hangar;
         Ok(answers)
     }
 

@@ -34,6 +34,7 @@ impl Node {
     #[inline(always)]
     fn try_move(&self, rules: YutRules, piece: u8, roll: u8) -> (Self, bool) {
         let (position, score, is_legal) = self.position.try_move(rules, piece, roll);
+        // The shader has 0 for the finish, as for the start.
         let (change, starts) = ((position.square(piece) ^ self.position.square(piece)) % FINISH, piece == self.started);
         let stem = Stem {
             prefix: self.stem.prefix * u32::from(rules.pieces) + u32::from(piece),
