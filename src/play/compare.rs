@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::standings::{Estimate, Standings};
 use super::table::title;
 use crate::document::Header;
-use crate::sampling::{self, Outcome, SURE, Shard};
+use crate::sampling::{self, Outcome, Shard};
 
 #[derive(Serialize, Deserialize)]
 pub struct GamesComparison {
@@ -67,18 +67,16 @@ fn measures_of(a: &Standings, b: &Standings) -> Vec<Measure> {
     let measure = |name: String, unit: &str, of: &dyn Fn(&Standings) -> Option<Estimate>| {
         let [a, b] = [of(a), of(b)];
         let change = a.zip(b).map(|(a, b)| b.value - a.value);
-        // Runs that share a seed are correlated, usually positively, which makes this cautious.
-        let std_error = a.zip(b).map(|(a, b)| a.std_error.hypot(b.std_error)).filter(|&error| error > 0.0);
-        let beyond_chance = change.zip(std_error).is_some_and(|(change, error)| change.abs() > SURE * error);
+        let std_error = a.zip(b).and_then(|(a, b)| a.error_of_gap(b));
+        let beyond_chance = a.zip(b).is_some_and(|(a, b)| a.differs_from(b));
         let [a, b] = [a, b].map(|estimate| estimate.map(|estimate| estimate.value));
         Measure { name, unit: unit.into(), a, b, change, std_error, beyond_chance }
     };
     let share = |name: String, count: &dyn Fn(&Standings) -> Option<u64>| {
-        let mut measure = measure(name, "share", &|result| Estimate::share(count(result)?, result.games()));
-        // All of one run's games against none of the other's leaves no error to go by.
-        let is_all_against_none = measure.change.is_some_and(|change| change.abs() == 1.0);
-        measure.beyond_chance |= is_all_against_none && a.games().min(b.games()) as f64 >= SURE * SURE;
-        measure
+        let (of, games) =
+            (|result: &Standings| Estimate::share(count(result)?, result.games()), a.games().min(b.games()));
+        let beyond_chance = of(a).zip(of(b)).is_some_and(|(a, b)| a.share_differs_from(b, games));
+        Measure { beyond_chance, ..measure(name, "share", &of) }
     };
     let mean = |name: &str, unit: &str, total: fn(&Standings) -> f64| {
         let of = |result: &Standings| Estimate { value: total(result) / result.games() as f64, std_error: 0.0 };

@@ -107,6 +107,21 @@ impl Estimate {
         let value = part as f64 / whole as f64;
         (whole > 0).then(|| Self { value, std_error: (value * (1.0 - value) / whole as f64).sqrt() })
     }
+
+    /// The standard error of the gap to `other`; `None` if neither has any. Runs that share a seed are correlated, usually
+    /// positively, which makes this cautious.
+    pub fn error_of_gap(self, other: Self) -> Option<f64> {
+        Some(self.std_error.hypot(other.std_error)).filter(|&error| error > 0.0)
+    }
+
+    pub fn differs_from(self, other: Self) -> bool {
+        self.error_of_gap(other).is_some_and(|error| (self.value - other.value).abs() > SURE * error)
+    }
+
+    /// The same for shares of at least `games` games. All of them against none leaves no error to go by.
+    pub fn share_differs_from(self, other: Self, games: u64) -> bool {
+        self.differs_from(other) || (self.value - other.value).abs() == 1.0 && games as f64 >= SURE * SURE
+    }
 }
 
 /// The places of the two highest of `wins`, and whether the gap between them is beyond chance.

@@ -117,7 +117,7 @@ impl Sweep {
 
         points.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
         let verdict = if let [(highest, a), (next, b), ..] = points[..] {
-            let is_clear = a.value - b.value > SURE * a.std_error.hypot(b.std_error);
+            let is_clear = a.share_differs_from(b, highest.result.games().min(next.result.games()));
             let (key, how) = (&self.key, if is_clear { "is beyond chance" } else { "could be chance" });
             format!("It is highest with {key}={}, and the gap to {key}={} {how}.\n", highest.label(), next.label())
         } else {
