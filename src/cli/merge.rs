@@ -42,9 +42,6 @@ pub type Shards<'a> = &'a mut dyn Iterator<Item = error::Result<Document>>;
 pub fn run(args: &Args) -> Result<Status> {
     let inputs: Vec<&Path> = args.files.iter().chain(&args.board).map(PathBuf::as_path).collect();
     output::keep_apart(&inputs, &[&args.output.output, &args.extras.svg].map(Option::as_deref))?;
-    if args.extras.rents && args.board.is_none() {
-        error::refuse!("--rents needs the board's prices, which results do not hold; add --board");
-    }
     let first = Document::read(&args.files[0])?;
     let merge = simulations::of(&first)?.merge;
     merge(args, &mut [Ok(first)].into_iter().chain(args.files[1..].iter().map(|path| Document::read(path))))?;
@@ -55,9 +52,13 @@ impl Args {
     pub fn join<O: Outcome>(&self, shards: Shards<'_>) -> Result<O> {
         let read = |document: Document| Ok((document.path.display().to_string(), document.parse(O::KIND)?));
         let whole: O = sampling::merge(shards.map(|document| read(document?)))?;
-        if whole.progress().is_ok_and(|progress| progress.check == Check::Off) {
+        self.warn_if_unchecked(std::slice::from_ref(&whole));
+        Ok(whole)
+    }
+
+    pub fn warn_if_unchecked(&self, merged: &[impl Outcome]) {
+        if merged.iter().any(|whole| whole.progress().is_ok_and(|progress| progress.check == Check::Off)) {
             self.console.warn("some shard ran with --check off");
         }
-        Ok(whole)
     }
 }

@@ -136,6 +136,7 @@ fn trace(args: &Args, options: &Options, table: &Table, game: u64) -> Result<Tra
         ("--shard", args.run.shard.is_some()),
         ("--checkpoint", args.run.checkpoint.is_some()),
         ("--svg", args.svg.is_some()),
+        ("--backend exact", options.backend == Backend::Exact),
         ("--require-hardware", options.require_hardware),
         ("--inject-fault", options.fault.is_some()),
     ];

@@ -36,7 +36,9 @@ pub fn merge_sweeps(args: &merge::Args, shards: merge::Shards<'_>) -> Result<()>
                     .map(|(sweep, path)| Ok((path.display().to_string(), sweep.results[point].result.clone()))),
             )
         };
-        Ok(Sweep::new(&first.key, (0..first.results.len()).map(join_point).collect::<Result<_, _>>()?, true))
+        let results = (0..first.results.len()).map(join_point).collect::<Result<Vec<_>, _>>()?;
+        args.warn_if_unchecked(&results);
+        Ok(Sweep::new(&first.key, results, true))
     };
     write_merged(args, join, drawing::sweep)
 }
@@ -46,10 +48,15 @@ fn labels(sweep: &Sweep) -> Vec<String> {
 }
 
 fn write_merged<R: Report>(args: &merge::Args, join: impl FnOnce() -> Result<R>, draw: fn(&R) -> String) -> Result<()> {
-    if args.board.is_some() {
+    refuse_flags_for_odds(args.board.is_some() || args.extras.rents)?;
+    args.output.open(args.extras.svg.as_deref())?.write(&join()?, draw)
+}
+
+fn refuse_flags_for_odds(are_given: bool) -> Result<()> {
+    if are_given {
         refuse!("--board and --rents are for landing odds, and these are results of whole games");
     }
-    args.output.open(args.extras.svg.as_deref())?.write(&join()?, draw)
+    Ok(())
 }
 
 pub fn compare(args: &compare::Args, documents: [&Document; 2]) -> Result<Status> {
@@ -73,12 +80,14 @@ fn compare_pairs(args: &compare::Args, pairs: &[(String, Standings, Standings)])
     args.conclude(&comparison, comparison.same_job, comparison.identical)
 }
 
-pub fn show(_: &show::Args, document: &Document, format: Format) -> Result<show::Shown> {
+pub fn show(args: &show::Args, document: &Document, format: Format) -> Result<show::Shown> {
+    refuse_flags_for_odds(args.board.is_some())?;
     let result = read_outcome::<Standings>(document)?;
     Ok(show::Shown { result: format.render(&result)?, drawing: Some(drawing::standings(&result)) })
 }
 
-pub fn show_sweep(_: &show::Args, document: &Document, format: Format) -> Result<show::Shown> {
+pub fn show_sweep(args: &show::Args, document: &Document, format: Format) -> Result<show::Shown> {
+    refuse_flags_for_odds(args.board.is_some())?;
     let sweep = Sweep::read(document)?;
     Ok(show::Shown { result: format.render(&sweep)?, drawing: Some(drawing::sweep(&sweep)) })
 }

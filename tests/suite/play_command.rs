@@ -94,6 +94,22 @@ fn a_sweep_is_one_job_for_each_value() {
 }
 
 #[test]
+fn one_game_is_never_beyond_chance() {
+    let sweep = run("play --backend cpu --players 2 --games 1 --sweep build=0,5").ok().out;
+    assert!(sweep.contains("100.0%") && sweep.contains("could be chance"), "{sweep}");
+}
+
+#[test]
+fn merged_sweeps_say_if_a_shard_was_not_checked() {
+    let (folder, job) = (Folder::new(), "play --backend cpu --games 20 --sweep bid=90,80");
+    folder.run(&format!("{job} --shard 1/2 --output 1.json")).ok();
+    folder.run(&format!("{job} --shard 2/2 --output 2.json --check off")).ok();
+    folder.run("merge 1.json 2.json").ok().says("some shard ran with --check off");
+    folder.run("merge 1.json 2.json --rents").fails(2, "are for landing odds");
+    folder.run("show 1.json --svg 1.svg --board us").fails(2, "are for landing odds");
+}
+
+#[test]
 fn compare_says_what_a_house_rule_changes() {
     let folder = Folder::new();
     for (name, flags) in [("plain", ""), ("salary", "--rule salary=400"), ("again", "--seed 1")] {
