@@ -3,13 +3,14 @@
 /// The types whose fields have a flag of the same name.
 const SETTINGS: [&str; 4] = ["Options", "Sampling", "Games", "YutRules"];
 
+/// Each has backticks, so that no ordinary file name is taken for one.
 const PHRASES: [(&str, &str); 6] = [
     ("`YutDetail::Games`", "--count"),
     ("`Fault::Device`", "--inject-fault=device"),
     ("the text of the built-in board `euler`", "`dicewalk board show euler`"),
-    ("another shard", "another --shard"),
-    ("it is the result of a whole job", "it was made without --shard"),
-    ("another precision", "another --precision"),
+    ("another `shard`", "another --shard"),
+    ("made without a `shard`", "made without --shard"),
+    ("another `precision`", "another --precision"),
 ];
 
 /// Turns `Sampling::burn_in` into `--burn-in`, and `Check::Full` into `--check full`.
@@ -35,7 +36,7 @@ pub fn in_flags(message: &str) -> String {
 mod tests {
     use std::path::Path;
 
-    use super::in_flags;
+    use super::{PHRASES, in_flags};
 
     /// The lines of code, leaving out comments and tests.
     fn code_below_cli(folder: &Path) -> Vec<String> {
@@ -46,6 +47,13 @@ mod tests {
                 Err(_) => code_below_cli(&path),
             });
         lines.filter(|line| !line.trim_start().starts_with("//")).collect()
+    }
+
+    #[test]
+    fn every_phrase_is_still_the_librarys_and_no_file_name_is_one() {
+        let code = code_below_cli(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src"))).concat();
+        PHRASES.iter().for_each(|(phrase, _)| assert!(code.contains(phrase), "{phrase}"));
+        assert_eq!(in_flags("cannot read another shard.json"), "cannot read another shard.json");
     }
 
     #[test]

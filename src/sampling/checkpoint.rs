@@ -70,8 +70,8 @@ pub fn resume<J: Job>(path: &Path, job: &J) -> Result<Option<Progress<<J::Outcom
         grown.set_progress(&Progress { indexes: stages * job.indexes(), ..blank });
     }
     let mut differences = differences(&result, &grown);
-    differences.extend((progress.shard != job.shard()).then(|| "another shard".into()));
-    differences.extend((result.precision() != grown.precision()).then(|| "another precision".into()));
+    differences.extend((progress.shard != job.shard()).then(|| "another `shard`".into()));
+    differences.extend((result.precision() != grown.precision()).then(|| "another `precision`".into()));
     if differences.is_empty() { Ok(Some(progress)) } else { of_another_job(path, &differences) }
 }
 
