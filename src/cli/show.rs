@@ -62,14 +62,12 @@ pub fn run(args: &Args) -> Result<Status> {
         [only] => one(args, only, format)?,
         several => one_after_another(args, several, format)?,
     };
-    match (drawing_file, shown.drawing) {
-        (Some(file), Some(drawing)) => file.write(drawing.as_bytes())?,
-        (Some(_), None) => {
-            refuse!("--svg draws benchmark records, or one result of a Monopoly job, and this is neither")
-        }
-        (None, _) => {}
+    if drawing_file.is_some() && shown.drawing.is_none() {
+        refuse!("--svg draws benchmark records, or one result of a Monopoly job, and this is neither");
     }
-    destination.write(&shown.result).map(|()| Status::Done)
+    // A drawing that fails must not cost the user the result.
+    let drawn = drawing_file.zip(shown.drawing).map_or(Ok(()), |(file, drawing)| file.write(drawing.as_bytes()));
+    drawn.and(destination.write(&shown.result)).map(|()| Status::Done)
 }
 
 fn benchmarks(documents: &[Document], format: Format) -> Result<Shown> {
@@ -84,7 +82,10 @@ fn benchmarks(documents: &[Document], format: Format) -> Result<Shown> {
 fn one(args: &Args, document: &Document, format: Format) -> Result<Shown> {
     let result = match &*document.kind {
         CHECKPOINT => return one(args, &read_checkpoint(document)?, format),
-        Fleet::KIND => again::<Fleet>(document, format)?,
+        Fleet::KIND => {
+            let drawing = Some(document.parse::<Fleet>(Fleet::KIND)?.draw());
+            return Ok(Shown { result: again::<Fleet>(document, format)?, drawing });
+        }
         BenchRecord::KIND => format.render(&BenchRecord::read(document)?)?,
         BenchComparison::KIND => again::<BenchComparison>(document, format)?,
         Comparison::KIND => again::<Comparison>(document, format)?,

@@ -179,12 +179,11 @@ fn solve_one(args: &Args, engine: &Engine, destination: &Destination) -> Result<
     if let Some(name) = &args.subtree {
         args.console.note(format!("this is the answer for subtree {name} alone"));
     }
-    if let Some(drawing) = drawing {
-        drawing.write(yut_svg::draw(rules, &rolls, &answer).as_bytes())?;
-    }
+    // A drawing that fails must not cost the user the answer.
+    let drawn = drawing.map_or(Ok(()), |file| file.write(yut_svg::draw(rules, &rolls, &answer).as_bytes()));
     stream.put(|out| writer.write(out, &[rolls], &[answer]))?;
     stream.put(|out| writer.close(out, engine, args.subtree.as_deref(), true))?;
-    stream.finish()
+    stream.finish().and(drawn)
 }
 
 fn parse_prefix(name: &str) -> Result<Vec<u8>> {

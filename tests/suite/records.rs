@@ -103,3 +103,13 @@ fn a_stored_result_shows_as_it_first_did() {
     folder.run("judge --output judge.json -- echo 1").exits(1);
     folder.run("show judge.json yut.json").ok().says("expected: 138").says("inner 16");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_drawing_that_cannot_be_written_does_not_cost_the_result() {
+    let folder = Folder::new();
+    folder.run("play --backend cpu --games 10 --output games.json").ok();
+    let shown = folder.run("show games.json --svg /dev/full").exits(3).says("cannot write /dev/full");
+    assert_eq!(shown.out, folder.run("show games.json").ok().out);
+    assert_eq!(folder.run("yut 1 2 3 4 1 2 3 4 1 2 --svg /dev/full").exits(3).out, "190\n");
+}
