@@ -9,9 +9,9 @@ use anyhow::Result;
 use super::Status;
 use super::console::Console;
 use super::engines::EngineArgs;
-use super::failure::{Failure, yut_rule_flags};
+use super::failure::{Failure, flag, yut_rule_flags};
 use super::output::{self, Destination, Format, OutputArgs};
-use crate::engine::Engine;
+use crate::engine::{Check, Engine};
 use crate::error::{Error, refuse};
 use crate::report::yut::{AnswerWriter, Layout};
 use crate::report::yut_all::{self, AllPuzzles};
@@ -83,7 +83,7 @@ pub fn run(args: &Args) -> Result<Status> {
         None => solve_one(args, &engine, &destination),
     };
     output::unless_reader_left(outcome).map(|()| Status::Done).map_err(|error| match error.downcast::<Error>() {
-        Ok(error) => Failure::new(&error, options.fault, |_| args.repeat()).into(),
+        Ok(error) => Failure::new(&error, options.fault, |_| args.repeat(options.check)).into(),
         Err(other) => other,
     })
 }
@@ -103,10 +103,12 @@ impl Args {
     }
 
     /// The batch or the whole set again, for a mismatch that one puzzle would not show.
-    fn repeat(&self) -> Vec<String> {
+    fn repeat(&self, check: Check) -> Vec<String> {
         let puzzles =
             self.batch.as_ref().map_or(vec!["--all".into()], |path| vec!["--batch".into(), path.display().to_string()]);
-        [vec!["yut".into()], puzzles, yut_rule_flags(self.rules()).collect()].concat()
+        // A sample might pass over the puzzle that a full check found wrong.
+        let check = if check == Check::Full { flag("--check", "full").into() } else { Vec::new() };
+        [vec!["yut".into()], puzzles, yut_rule_flags(self.rules()).collect(), check].concat()
     }
 
     fn rules(&self) -> YutRules {

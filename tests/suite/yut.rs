@@ -98,3 +98,9 @@ fn puzzles_past_the_limits_are_refused() {
     run(&format!("yut {} --count --pieces 6", rolls(24))).ok();
     assert_eq!(run(&format!("yut {} --pieces 1 --finished-may-pass --backend gpu", rolls(128))).ok().out, "208\n");
 }
+
+#[test]
+fn a_fault_that_a_full_check_found_is_repeated_with_one() {
+    let repeat = run("yut --all --pieces 2 --check full --inject-fault").exits(1).repeat_command();
+    assert!(repeat.contains("--check full") || repeat.contains("--check=full"), "{repeat}");
+}
