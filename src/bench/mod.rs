@@ -10,7 +10,7 @@ pub mod yut;
 use std::time::Instant;
 
 pub use comparison::BenchComparison;
-pub use record::{BenchRecord, Measurement, Settings};
+pub use record::{BenchRecord, Measurement, Settings, is_interruption};
 
 use crate::control::Control;
 use crate::engine::Engine;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::cpu::Cpu;
 use crate::document::{Document, Header};
 use crate::engine::EngineInfo;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::random::STREAM;
 
 #[derive(Serialize, Deserialize)]
@@ -24,6 +24,11 @@ pub struct BenchRecord {
     pub failures: Vec<String>,
 }
 
+/// Whether one of a record's failures is only that the benchmark was stopped.
+pub fn is_interruption(failure: &str) -> bool {
+    failure == Error::Interrupted.to_string()
+}
+
 /// What was asked for.
 #[derive(Serialize, Deserialize)]
 pub struct Settings {
@@ -33,7 +38,6 @@ pub struct Settings {
     pub adapters: Vec<String>,
     /// The graphics APIs that `WGPU_BACKEND` allowed; empty for all.
     pub apis: Vec<String>,
-    /// Empty for the processor's best.
     pub cpu_paths: Vec<String>,
     pub repeats: u32,
     pub seconds: f64,

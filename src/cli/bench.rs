@@ -12,6 +12,7 @@ use super::output::OutputArgs;
 use super::signals::stop_on_signal;
 use super::{Status, simulations};
 use crate::bench::{BenchRecord, Measurement, Settings, Workload};
+use crate::cpu::Cpu;
 use crate::gpu;
 use crate::text::parse_duration;
 
@@ -88,17 +89,18 @@ pub fn run(args: &Args) -> Result<Status> {
         failures.iter().for_each(|failure| console::say(&format!("error: {failure}")));
     }
     let failures = failures.into_iter().map(|failure| failure.message).collect();
-    let record = BenchRecord::new(&cpu, args.label.clone(), settings(args, &workloads, &families), results, failures);
+    let record =
+        BenchRecord::new(&cpu, args.label.clone(), settings(args, &cpu, &workloads, &families), results, failures);
     destination.write(&args.output.format().render(&record)?).map(|()| status)
 }
 
-fn settings(args: &Args, workloads: &[Workload], families: &[Family]) -> Settings {
+fn settings(args: &Args, cpu: &Cpu, workloads: &[Workload], families: &[Family]) -> Settings {
     Settings {
         workloads: workloads.iter().map(|workload| workload.name.into()).collect(),
         backends: families.iter().map(name_of).collect(),
         adapters: args.engines.adapter.clone(),
         apis: gpu::named_apis(),
-        cpu_paths: args.engines.cpu_path.iter().map(name_of).collect(),
+        cpu_paths: args.engines.paths_or(&[cpu.path()]).iter().map(name_of).collect(),
         repeats: args.repeats,
         seconds: args.time.as_secs_f64(),
     }

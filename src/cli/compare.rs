@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::console::{self, Console};
 use super::output::{self, OutputArgs};
 use super::{Status, simulations};
-use crate::bench::{BenchComparison, BenchRecord};
+use crate::bench::{BenchComparison, BenchRecord, is_interruption};
 use crate::document::Document;
 use crate::error::refuse;
 use crate::report::Report;
@@ -48,7 +48,9 @@ pub fn run(args: &Args) -> Result<Status> {
             args.console.warn(format!("{} on {} is missing from the new record", result.workload, result.engine));
         }
         if !comparison.failures.is_empty() {
-            console::say(&format!("error: {} is from a benchmark in which an engine failed", args.b.display()));
+            let was_stopped = comparison.failures.iter().all(|failure| is_interruption(failure));
+            let fate = if was_stopped { "that was interrupted" } else { "in which an engine failed" };
+            console::say(&format!("error: {} is from a benchmark {fate}", args.b.display()));
         }
         args.output.emit(&comparison)?;
         return Ok(Status::passed_if(comparison.passed));

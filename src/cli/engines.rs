@@ -91,7 +91,7 @@ pub struct EngineSetArgs {
     require_hardware: bool,
     /// Only these instruction sets of the cpu engine
     #[arg(long, value_name = "PATH", value_delimiter = ',', ignore_case = true)]
-    pub cpu_path: Vec<CpuPath>,
+    cpu_path: Vec<CpuPath>,
     /// CPU threads, up to 64 or the number of cores [default: every core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -135,7 +135,7 @@ impl EngineSetArgs {
             engines.push((Ok(Engine::new(Processor::Reference, &cpu, Check::Sample)), 0.0));
         }
         if families.contains(&Family::Cpu) {
-            for &path in if self.cpu_path.is_empty() { usual_paths } else { &self.cpu_path } {
+            for &path in self.paths_or(usual_paths) {
                 engines.push((Ok(Engine::new(Processor::Cpu, &cpu.on_path(path)?, Check::Sample)), 0.0));
             }
         }
@@ -152,6 +152,10 @@ impl EngineSetArgs {
         }
         engines.iter_mut().flat_map(|(engine, _)| engine).for_each(|engine| engine.inject(self.fault.inject_fault));
         Ok(engines)
+    }
+
+    pub fn paths_or<'a>(&'a self, usual: &'a [CpuPath]) -> &'a [CpuPath] {
+        if self.cpu_path.is_empty() { usual } else { &self.cpu_path }
     }
 
     fn adapters(&self, console: Console) -> Result<Vec<Adapter>> {

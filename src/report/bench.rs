@@ -1,9 +1,8 @@
 //! Benchmark records, and two of them side by side.
 
 use super::{Cell, Report, Table, duration};
-use crate::bench::{BenchComparison, BenchRecord, Measurement};
+use crate::bench::{BenchComparison, BenchRecord, Measurement, is_interruption};
 use crate::engine::EngineInfo;
-use crate::error::Error;
 use crate::text::{join, plural, printable, rounded};
 
 const LEGEND: &str =
@@ -72,7 +71,7 @@ fn document(record: &BenchRecord, heading_mark: &str, render: fn(&Table) -> Stri
 }
 
 fn failure_text(failure: &str) -> String {
-    if failure == Error::Interrupted.to_string() {
+    if is_interruption(failure) {
         return "INCOMPLETE: stopped before every workload was timed\n".into();
     }
     format!("FAILED: {}\n", join(failure.lines().map(printable), "\n"))

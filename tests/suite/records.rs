@@ -113,3 +113,12 @@ fn a_drawing_that_cannot_be_written_does_not_cost_the_result() {
     assert_eq!(shown.out, folder.run("show games.json").ok().out);
     assert_eq!(folder.run("yut 1 2 3 4 1 2 3 4 1 2 --svg /dev/full").exits(3).out, "190\n");
 }
+
+#[test]
+fn a_cpu_result_that_was_asked_for_and_is_missing_has_vanished() {
+    let folder = Folder::new();
+    folder.run("bench --backend cpu --workload monopoly-2d4,play --time 10ms --output old.json").ok();
+    folder.edit_json("old.json", "new.json", |record| _ = record["results"].as_array_mut().unwrap().pop());
+    let comparison = folder.run("compare old.json new.json --fail-below 0.5 --format json").exits(1).json();
+    assert_eq!(comparison["results"][1]["vanished"], true);
+}
