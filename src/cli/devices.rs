@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::Status;
 use super::console::Console;
 use super::output::OutputArgs;
-use crate::gpu::{self, AdapterInfo};
+use crate::cpu::{Cpu, CpuPath};
+use crate::gpu;
 use crate::report::devices::Devices;
 
 #[derive(clap::Args)]
@@ -17,13 +18,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let adapters: Vec<AdapterInfo> = gpu::adapters().into_iter().map(|adapter| adapter.info).collect();
+    let adapters = gpu::infos(&gpu::adapters());
     let unused_cards = gpu::unused_cards(&adapters);
     if adapters.is_empty() {
         args.console.note(gpu::no_adapter().to_string());
     } else {
         unused_cards.iter().for_each(|cause| args.console.warn(cause));
     }
-    args.output.emit(&Devices::new(adapters, unused_cards))?;
+    args.output.emit(&Devices::new(adapters, unused_cards, &Cpu::default(), &CpuPath::available()))?;
     Ok(Status::Done)
 }

@@ -8,7 +8,7 @@ use super::console::Console;
 use crate::cpu::{Cpu, CpuPath};
 use crate::engine::{Backend, Check, Engine, Fault, Options, Processor};
 use crate::error::{Result, refuse};
-use crate::gpu::{self, Adapter, AdapterInfo, Gpu};
+use crate::gpu::{self, Adapter, Gpu};
 
 /// The word that selects `value`.
 pub fn name_of(value: &impl ValueEnum) -> String {
@@ -165,14 +165,10 @@ impl EngineSetArgs {
             return Ok(named);
         }
         let adapters = gpu::adapters();
-        let infos: Vec<AdapterInfo> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
-        match infos.is_empty() {
-            true if self.names_any() || self.require_hardware => return Err(gpu::no_adapter()),
-            true => console.note(gpu::no_adapter().to_string()),
-            false if self.require_hardware && infos.iter().all(|info| info.software) => {
-                return Err(gpu::no_hardware(&infos));
-            }
-            false => gpu::unused_cards(&infos).into_iter().for_each(|cause| console.warn(cause)),
+        let infos = gpu::infos(&adapters);
+        match gpu::insist_on_one(&infos, self.require_hardware) {
+            Err(advice) if !self.names_any() && !self.require_hardware => console.note(advice.to_string()),
+            outcome => outcome.map(|()| gpu::unused_cards(&infos))?.into_iter().for_each(|cause| console.warn(cause)),
         }
         Ok(adapters)
     }

@@ -5,6 +5,7 @@ mod info;
 mod options;
 mod spare;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -30,7 +31,7 @@ pub struct Engine {
     /// Runs the checks too, whatever the processor.
     pub cpu: Cpu,
     pub check: Check,
-    /// Whether one value is spoiled on its way to the check; see `sampling/fault.rs`.
+    /// Whether one value is spoiled on its way to the check, so that anyone can watch the check fail.
     pub is_faulty: bool,
 }
 
@@ -52,6 +53,15 @@ impl Engine {
         if let (Some(Fault::Device), Some(gpu)) = (fault, self.gpu()) {
             gpu.destroy_after(1);
         }
+    }
+
+    /// What a check gets to see of a single answer.
+    pub fn as_checked<'a, T: Clone>(&self, answer: &'a T, spoil: impl FnOnce(&mut T)) -> Cow<'a, T> {
+        let mut seen = Cow::Borrowed(answer);
+        if self.is_faulty {
+            spoil(seen.to_mut());
+        }
+        seen
     }
 
     pub fn info(&self) -> EngineInfo {

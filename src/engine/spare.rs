@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 
 use super::{Engine, Fault, Processor};
 use crate::control::{Control, Note};
-use crate::gpu::{self, AdapterInfo, Gpu};
+use crate::gpu::{self, Gpu};
 
 /// The GPU if there is one, or else what kept it from being opened.
 type Finder = dyn Fn() -> (Option<Arc<Gpu>>, Vec<String>) + Send + Sync;
@@ -81,7 +81,7 @@ impl Drop for SpareGpu {
 
 fn open_best_card() -> (Option<Arc<Gpu>>, Vec<String>) {
     let adapters = gpu::adapters();
-    let infos: Vec<AdapterInfo> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
+    let infos = gpu::infos(&adapters);
     let mut obstacles = gpu::unused_cards(&infos);
     let opened = gpu::cards(&infos).first().map(|&best| Gpu::open(&adapters[best])).transpose();
     obstacles.extend(opened.as_ref().err().map(|failure| format!("{failure}; staying on the CPU")));

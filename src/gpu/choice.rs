@@ -1,6 +1,7 @@
 //! Finding the adapters that the user means.
 
-use super::{Adapter, AdapterInfo, adapters, no_adapter, no_hardware, unused_cards};
+use super::diagnosis::no_hardware;
+use super::{Adapter, AdapterInfo, adapters, no_adapter, unused_cards};
 use crate::error::{Error, Result, refuse};
 use crate::text::join;
 
@@ -8,13 +9,8 @@ use crate::text::join;
 /// Unless the user chose them one by one, they come with the reasons why any other card could not be chosen.
 pub fn find_adapters(queries: &[String], require_hardware: bool) -> Result<(Vec<Adapter>, Vec<String>)> {
     let mut adapters = adapters();
-    if adapters.is_empty() {
-        return Err(no_adapter());
-    }
-    let infos: Vec<AdapterInfo> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
-    if require_hardware && infos.iter().all(|info| info.software) {
-        return Err(no_hardware(&infos));
-    }
+    let infos = infos(&adapters);
+    insist_on_one(&infos, require_hardware)?;
     let mut chosen = if queries.is_empty() { vec![0] } else { Vec::new() };
     for query in queries {
         chosen.extend(indexes_of(query, &infos)?);
@@ -25,6 +21,19 @@ pub fn find_adapters(queries: &[String], require_hardware: bool) -> Result<(Vec<
     }
     let is_open_choice = queries.is_empty() || queries.iter().any(|query| is_all(query));
     Ok((adapters, if is_open_choice { unused_cards(&infos) } else { Vec::new() }))
+}
+
+pub fn infos(adapters: &[Adapter]) -> Vec<AdapterInfo> {
+    adapters.iter().map(|adapter| adapter.info.clone()).collect()
+}
+
+/// Fails, with advice, unless there is an adapter that would do.
+pub fn insist_on_one(adapters: &[AdapterInfo], require_hardware: bool) -> Result<()> {
+    match adapters {
+        [] => Err(no_adapter()),
+        _ if require_hardware && adapters.iter().all(|info| info.software) => Err(no_hardware(adapters)),
+        _ => Ok(()),
+    }
 }
 
 /// The query that stands for every card.

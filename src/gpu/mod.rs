@@ -10,9 +10,9 @@ pub mod loop_limit;
 mod pipelines;
 
 pub use adapter::{Adapter, AdapterInfo, adapters, named_apis};
-pub use choice::{cards, find_adapters};
+pub use choice::{cards, find_adapters, infos, insist_on_one};
 pub use device::{Gpu, catching_panics};
-pub use diagnosis::{may_have_hardware, no_adapter, no_hardware, unused_cards};
+pub use diagnosis::{may_have_hardware, no_adapter, unused_cards};
 pub use kernel::{Binding, Dispatch, Feed, Kernel, Readout};
 pub use pipelines::Shader;
 

@@ -32,8 +32,8 @@ struct CpuInfo {
 impl Devices {
     pub const KIND: &str = "devices";
 
-    pub fn new(adapters: Vec<AdapterInfo>, warnings: Vec<String>) -> Self {
-        let (cpu, paths) = (Cpu::default(), CpuPath::available().iter().map(CpuPath::to_string).collect());
+    pub fn new(adapters: Vec<AdapterInfo>, warnings: Vec<String>, cpu: &Cpu, paths: &[CpuPath]) -> Self {
+        let paths = paths.iter().map(CpuPath::to_string).collect();
         let cpu = CpuInfo { path: cpu.path().to_string(), paths, threads: cpu.threads() };
         Self { header: Header::new(Self::KIND), cards: gpu::cards(&adapters), adapters, warnings, cpu }
     }

@@ -1,19 +1,8 @@
 //! Spoiling one value on its way from an engine to its check, so that anyone can watch the check fail. The engines
 //! themselves know nothing of this.
 
-use std::borrow::Cow;
-
 use super::{Span, Tally};
 use crate::engine::Engine;
-
-/// What a check gets to see of a single answer.
-pub fn as_checked<'a, T: Clone>(engine: &Engine, answer: &'a T, spoil: impl FnOnce(&mut T)) -> Cow<'a, T> {
-    let mut seen = Cow::Borrowed(answer);
-    if engine.is_faulty {
-        spoil(seen.to_mut());
-    }
-    seen
-}
 
 /// The index whose counts a faulty engine gets wrong. It is the first that the engine is given, and is wrong every time,
 /// so that bisection can find it.

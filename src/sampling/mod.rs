@@ -7,7 +7,7 @@ mod auto;
 mod check;
 mod checkpoint;
 mod effort;
-pub mod fault;
+mod fault;
 mod job;
 mod ledger;
 mod merge;

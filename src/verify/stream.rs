@@ -11,7 +11,6 @@ use crate::error::{Culprit, Difference, Result};
 use crate::gpu::{Binding, Dispatch, Gpu, Kernel, Shader};
 use crate::random::lanes::{DiceLanes, Generators};
 use crate::random::{self, Dice, Generator, Purpose, Roller, Uniform, philox};
-use crate::sampling::fault::as_checked;
 use crate::text::{join, plural};
 
 const DOUBLE_MARK: u32 = 1000;
@@ -46,7 +45,7 @@ fn known_answers(engine: &Engine) -> Result<String> {
             cases.iter().map(|case| vectorize!(path, simd => case.answer_in_lanes(simd), else case.answer())).collect()
         }
     };
-    let answers = as_checked(engine, &answers, |answers| answers[0][0] ^= 1);
+    let answers = engine.as_checked(&answers, |answers| answers[0][0] ^= 1);
     let differences = cases.iter().zip(answers.iter()).filter_map(|(case, found)| {
         Difference::between(case.question, join(&found[..case.outputs.len()], " "), join(&case.outputs, " "))
     });

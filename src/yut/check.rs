@@ -6,7 +6,6 @@ use super::puzzle::{MAX_ROLLS, YutAnswer, YutDetail, YutRules, line_text, score_
 use super::{cpu, reference};
 use crate::engine::{Check, Engine};
 use crate::error::{Culprit, Difference, Error, Result};
-use crate::sampling::fault;
 use crate::text::join;
 
 /// The name of the subtree that no move leads to. Others are named by the pieces moved, as in `1-1-2`.
@@ -74,7 +73,7 @@ pub fn subtree(engine: &Engine, rules: YutRules, rolls: &[u8], prefix: &[u8], fo
 }
 
 fn as_checked<'a>(engine: &Engine, found: &'a YutAnswer) -> Cow<'a, YutAnswer> {
-    fault::as_checked(engine, found, |answer| answer.best = Some(answer.best.unwrap_or(0) + 1))
+    engine.as_checked(found, |answer| answer.best = Some(answer.best.unwrap_or(0) + 1))
 }
 
 pub fn subtree_name(prefix: &[u8]) -> String {

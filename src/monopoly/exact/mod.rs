@@ -11,7 +11,6 @@ use chance::Chance;
 use crate::board::Board;
 use crate::engine::{Check, Engine, EngineInfo};
 use crate::error::{Culprit, Difference, Result, refuse};
-use crate::sampling::fault::as_checked;
 use crate::text::with_commas;
 
 /// How near the long run a distribution must come, in total variation, to have forgotten its start.
@@ -43,7 +42,7 @@ pub fn solve(board: &Board, first: Option<u64>, engine: &Engine) -> Result<Solut
     };
     let shares = sum(&after);
     if engine.check != Check::Off || shares.iter().any(|share| !share.is_finite()) {
-        check(&chain, &as_checked(engine, &shares, |shares| shares[0] += 1e-6), first.is_none())?;
+        check(&chain, &engine.as_checked(&shares, |shares| shares[0] += 1e-6), first.is_none())?;
     }
     let turn_ends: Option<Vec<Vec<f64>>> = after.iter().map(|part| chain.turn_ends(part)).collect();
     Ok(Solution {
