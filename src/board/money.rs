@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::source::{self, Fields, Parsed, Value, array, boolean, fault, integer};
-use crate::text::{parse_count, setting_parts, shortened, suggestion, with_commas};
+use crate::text::{read_flag, read_number, setting, setting_parts, shortened, suggestion, with_commas};
 
 pub const MAX_AMOUNT: u32 = 10_000_000;
 /// The limit on an amount that a roll multiplies.
@@ -72,24 +72,8 @@ impl Money {
     /// Every rule as `key=value`, in a form that [`Money::set`] reads back.
     pub fn settings(&self) -> [String; 8] {
         let values = serde_json::json!(self);
-        Self::KEYS.map(|key| format!("{key}={}", values[key]))
+        Self::KEYS.map(|key| setting(key, &values[key]))
     }
-}
-
-pub fn read_number(key: &str, value: &str, most: u32) -> Result<u32, String> {
-    let number = parse_count(value).ok().filter(|&number| number <= most.into()).map(|number| number as u32);
-    let (value, most) = (shortened(value, 40), with_commas(most.into()));
-    number.ok_or_else(|| format!("`{key}` cannot be `{value}`: expected a whole number from 0 to {most}"))
-}
-
-pub fn read_flag(key: &str, value: &str) -> Result<bool, String> {
-    Ok(read_choice(key, value, &["true", "false"])? == 0)
-}
-
-/// The place of `value` among `choices`.
-pub fn read_choice(key: &str, value: &str, choices: &[&str]) -> Result<usize, String> {
-    let place = choices.iter().position(|&choice| choice == value);
-    place.ok_or_else(|| format!("`{key}` cannot be `{}`: {}", shortened(value, 40), suggestion(value, choices)))
 }
 
 pub(super) fn read_money<'a>(value: &'a Value<'a>) -> Parsed<Money> {

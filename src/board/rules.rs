@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::money::{read_choice, read_flag};
 use crate::random::{Dice, Faces, MarkedDice};
-use crate::text::{setting_parts, shortened, suggestion};
+use crate::text::{changed_settings, read_choice, read_flag, setting, setting_parts, shortened, suggestion};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
@@ -106,16 +105,6 @@ impl Rules {
 
     /// The settings in which these rules differ from `other`.
     pub fn changes_from(&self, other: &Self) -> Vec<String> {
-        self.settings()
-            .into_iter()
-            .zip(other.settings())
-            .filter(|(ours, theirs)| ours != theirs)
-            .map(|(ours, _)| ours)
-            .collect()
+        changed_settings(self.settings(), &other.settings())
     }
-}
-
-/// A rule from a result's JSON, as `key=value`.
-pub fn setting(key: &str, value: &serde_json::Value) -> String {
-    if value.is_null() { format!("{key}=none") } else { format!("{key}={value}").replace('"', "") }
 }

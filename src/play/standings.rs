@@ -6,12 +6,13 @@ use super::job::Job;
 use super::strategy::Strategy;
 use super::tally::Tally;
 use crate::board::money::Money;
-use crate::board::rules::{self, Rules};
+use crate::board::rules::Rules;
 use crate::document::Header;
 use crate::engine::{Check, Checked};
 use crate::error::Result;
 use crate::random::STREAM;
 use crate::sampling::{self, Effort, Outcome, SURE, Shard};
+use crate::text::{changed_settings, setting};
 
 /// The keys of `[rules]` that whole games use. Strategies decide the rest.
 pub const RULES_OF_GAMES: [&str; 5] = ["dice", "faces", "doubles", "max_actions", "decks"];
@@ -280,7 +281,7 @@ impl Standings {
     /// Those that are not the defaults.
     pub(crate) fn house_rules(&self) -> Vec<String> {
         let usual = settings_of(&rules_of_games(&Rules::default()), &Money::default());
-        self.rule_settings().into_iter().filter(|setting| !usual.contains(setting)).collect()
+        changed_settings(self.rule_settings(), &usual)
     }
 }
 
@@ -290,6 +291,6 @@ fn rules_of_games(rules: &Rules) -> serde_json::Map<String, serde_json::Value> {
 }
 
 fn settings_of(rules: &serde_json::Map<String, serde_json::Value>, money: &Money) -> Vec<String> {
-    let setting = |key: &str| rules::setting(key, rules.get(key).unwrap_or_default());
-    RULES_OF_GAMES.map(setting).into_iter().chain(money.settings()).collect()
+    let rule = |key: &str| setting(key, rules.get(key).unwrap_or_default());
+    RULES_OF_GAMES.map(rule).into_iter().chain(money.settings()).collect()
 }

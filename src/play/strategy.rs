@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{HOTEL, MAX_CASH};
-use crate::board::money::{read_choice, read_flag, read_number};
 use crate::board::sets::Set;
-use crate::text::{setting_parts, shortened, suggestion};
+use crate::text::{
+    changed_settings, read_choice, read_flag, read_number, setting, setting_parts, shortened, suggestion,
+};
 
 const MAX_BID: u32 = 400;
 
@@ -81,14 +82,13 @@ impl Strategy {
         let (values, avoid) = (serde_json::json!(self), self.avoid.join("+"));
         Self::KEYS.map(|key| match key {
             "avoid" => format!("avoid={}", if avoid.is_empty() { "none" } else { &avoid }),
-            _ => format!("{key}={}", values[key]).replace('"', ""),
+            _ => setting(key, &values[key]),
         })
     }
 
     /// The settings that are not the default's.
     pub fn changes(&self) -> Vec<String> {
-        let usual = Self::default().settings();
-        self.settings().into_iter().filter(|setting| !usual.contains(setting)).collect()
+        changed_settings(self.settings(), &Self::default().settings())
     }
 }
 

@@ -2,11 +2,13 @@
 
 mod decode;
 mod number;
+mod setting;
 
 use std::fmt::Display;
 
 pub use decode::{LEGACY_ENCODING, decoded, open, read_file};
 pub use number::{parse_count, parse_duration, plural, rounded, with_commas};
+pub use setting::{changed_settings, read_choice, read_flag, read_number, setting, setting_parts};
 
 /// Replaces characters that a terminal or an XML parser would act on with visible escapes.
 pub fn printable(text: &str) -> String {
@@ -43,11 +45,6 @@ pub fn shortened(text: &str, columns: usize) -> String {
 
 pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
-}
-
-/// A setting's key and value, whatever their letter case, spaces and quotes.
-pub fn setting_parts(key: &str, value: &str) -> (String, String) {
-    (key.trim().to_lowercase().replace('-', "_"), value.trim().trim_matches(['"', '\'']).to_lowercase())
 }
 
 /// The choice that `typed` is most likely a slip for.
