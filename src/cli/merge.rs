@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::console::Console;
-use super::extras::ExtraArgs;
+use super::odds_output::ExtraArgs;
 use super::output::{self, OutputArgs};
 use super::{Status, simulations};
 use crate::document::Document;

@@ -4,25 +4,21 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Status;
 use super::board_args::RuleChanges;
 use super::console::Console;
 use super::engines::EngineArgs;
-use super::extras::{ExtraArgs, odds_report};
 use super::failure::flag;
-use super::output::{self, Format, OutputArgs};
+use super::odds_output::ExtraArgs;
+use super::output::{self, OutputArgs};
 use super::sampled::{self, RunArgs, Runs};
-use super::{Status, compare, merge, show};
 use crate::board::Board;
 use crate::board::money::Money;
-use crate::document::Document;
 use crate::engine::{Backend, Fault, Options};
 use crate::error::refuse;
-use crate::monopoly::compare::Comparison;
 use crate::monopoly::job::{Job, Sampling};
 use crate::monopoly::odds::Odds;
-use crate::report::board_svg;
-use crate::report::monopoly::OddsReport;
-use crate::sampling::{Job as _, read_outcome};
+use crate::sampling::Job as _;
 use crate::simulator::Simulator;
 use crate::text::parse_count;
 
@@ -161,35 +157,4 @@ fn simulate(args: &Args, board: &Board, options: &Options) -> Result<Odds> {
     let late = odds.warnings().iter().filter(|warning| !is_shown && !early.contains(warning));
     late.for_each(|warning| args.console.warn(warning));
     Ok(odds)
-}
-
-pub fn merge(args: &merge::Args, shards: merge::Shards<'_>) -> Result<()> {
-    let board = args.board.as_ref().map(Board::load).transpose()?;
-    let (output, odds) = (args.extras.open(&args.output, board.as_ref())?, args.join::<Odds>(shards)?);
-    refuse_other_board(&odds, board.as_ref())?;
-    output.write(odds)
-}
-
-fn refuse_other_board(odds: &Odds, board: Option<&Board>) -> Result<()> {
-    if board.is_some_and(|board| !odds.is_of(board)) {
-        refuse!("--board has other squares or cards than the board that this job ran on");
-    }
-    Ok(())
-}
-
-pub fn compare(args: &compare::Args, documents: [&Document; 2]) -> Result<Status> {
-    let [a, b] = args.read(documents, Odds::is_complete)?;
-    let comparison = Comparison::new(&a, &b);
-    args.conclude(&comparison, comparison.same_job, comparison.identical)
-}
-
-pub fn show(args: &show::Args, document: &Document, format: Format) -> Result<show::Shown> {
-    let (odds, board) = (read_outcome::<Odds>(document)?, args.board.as_ref().map(Board::load).transpose()?);
-    refuse_other_board(&odds, board.as_ref())?;
-    if args.svg.is_some() && board.is_none() {
-        refuse!("--svg needs the board's colours, which results do not hold; add --board");
-    }
-    let OddsReport { rents, set_rents, .. } = document.parse(&document.kind)?;
-    let drawing = board.map(|board| board_svg::draw(&board, &odds));
-    Ok(show::Shown { result: format.render(&OddsReport { rents, set_rents, ..odds_report(odds, None) })?, drawing })
 }

@@ -18,7 +18,7 @@ use crate::report::boards::Boards;
 use crate::report::devices::Devices;
 use crate::report::fleet::{Fleet, Machine};
 use crate::report::yut::StoredAnswers;
-use crate::report::yut_all::AllPuzzles;
+use crate::report::yut::all::AllPuzzles;
 use crate::sampling::{CHECKPOINT, read_checkpoint};
 use crate::verify::verdict::Verdict;
 use crate::yut::judge::Judgement;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::output::Format;
-use super::{Status, compare, merge, monopoly, play_stored as games, show};
+use super::{Status, compare, merge, monopoly_stored as odds, play_stored as games, show};
 use crate::bench::{self, Workload};
 use crate::document::Document;
 use crate::error::refuse;
@@ -34,12 +34,7 @@ const SIMULATIONS: [Entry; 3] = [
     Entry {
         trials: verify::monopoly::trials,
         workloads: bench::monopoly::workloads,
-        stored: &[Stored {
-            kind: Odds::KIND,
-            merge: monopoly::merge,
-            compare: monopoly::compare,
-            show: monopoly::show,
-        }],
+        stored: &[Stored { kind: Odds::KIND, merge: odds::merge, compare: odds::compare, show: odds::show }],
     },
     Entry {
         trials: verify::play::trials,

@@ -13,9 +13,9 @@ use super::failure::{Failure, flag, yut_rule_flags};
 use super::output::{self, Destination, Format, OutputArgs};
 use crate::engine::{Check, Engine};
 use crate::error::{Error, refuse};
+use crate::report::yut::all::{AllPuzzles, write_rows};
+use crate::report::yut::drawing;
 use crate::report::yut::{AnswerWriter, Layout};
-use crate::report::yut_all::{self, AllPuzzles};
-use crate::report::yut_svg;
 use crate::simulator::Simulator;
 use crate::text;
 use crate::yut::all::{Spread, solve_all};
@@ -182,7 +182,7 @@ fn solve_one(args: &Args, engine: &Engine, destination: &Destination) -> Result<
         args.console.note(format!("this is the answer for subtree {name} alone"));
     }
     // A drawing that fails must not cost the user the answer.
-    let drawn = drawing.map_or(Ok(()), |file| file.write(yut_svg::draw(rules, &rolls, &answer).as_bytes()));
+    let drawn = drawing.map_or(Ok(()), |file| file.write(drawing::draw(rules, &rolls, &answer).as_bytes()));
     stream.put(|out| writer.write(out, &[rolls], &[answer]))?;
     stream.put(|out| writer.close(out, engine, args.subtree.as_deref(), true))?;
     stream.finish().and(drawn)
@@ -226,7 +226,7 @@ fn solve_every_puzzle(args: &Args, engine: &Engine, destination: &Destination) -
             spread.add(first, scores);
             return Ok(());
         }
-        stream.put(|out| yut_all::write_rows(out, first, scores))
+        stream.put(|out| write_rows(out, first, scores))
     };
     args.console.with_progress(&control, || solve_all(engine, args.rules(), &control, emit))?;
 

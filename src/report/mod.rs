@@ -1,22 +1,17 @@
 //! Results as text, CSV and SVG. Their JSON is their own `Serialize`.
 
 mod bench;
-pub mod board_svg;
 pub mod boards;
 mod chart;
-mod compare;
 pub mod devices;
 mod drawing;
 mod fitting;
 pub mod fleet;
-mod judge;
 pub mod monopoly;
 pub mod play;
 mod table;
 pub mod verify;
 pub mod yut;
-pub mod yut_all;
-pub mod yut_svg;
 
 pub use table::{Cell, Table};
 

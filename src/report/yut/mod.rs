@@ -1,5 +1,9 @@
 //! Yut answers, written a few at a time so that they can be streamed.
 
+pub mod all;
+pub mod drawing;
+mod judge;
+
 use std::io::{self, Write};
 use std::time::Instant;
 

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::yut::write_score;
-use super::{Cell, Report, Table, bar, check_text, duration};
+use super::write_score;
 use crate::document::{Document, Header};
 use crate::engine::{Check, Checked, Engine, EngineInfo};
 use crate::error::Result;
+use crate::report::{Cell, Report, Table, bar, check_text, duration};
 use crate::text::{join, with_commas};
 use crate::yut::all::{Spread, rolls_numbered};
 use crate::yut::cpu::halves::best_of;

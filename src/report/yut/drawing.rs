@@ -3,7 +3,7 @@
 use svg::Node;
 use svg::node::element::{Circle, Line, Path, Polygon};
 
-use super::drawing::{INK, label, page, tidy};
+use crate::report::drawing::{INK, label, page, tidy};
 use crate::text::{join, shortened};
 use crate::yut::board::{self, CENTRE, FINISH, FORTY, START, Square};
 use crate::yut::puzzle::{MAX_PIECES, YutAnswer, YutRules, score_text};

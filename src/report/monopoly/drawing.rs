@@ -3,11 +3,11 @@
 use svg::Node;
 use svg::node::element::{Group, Path};
 
-use super::drawing::{GREY, INK, label, page, rectangle, tidy};
-use super::fitting::{fitted, width_in_ems};
-use super::monopoly::{heading, settings};
+use super::{heading, settings};
 use crate::board::{Action, BUILT_IN, Board};
 use crate::monopoly::odds::Odds;
+use crate::report::drawing::{GREY, INK, label, page, rectangle, tidy};
+use crate::report::fitting::{fitted, width_in_ems};
 use crate::text::plural;
 
 type Point = (f64, f64);

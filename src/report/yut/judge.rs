@@ -1,7 +1,7 @@
 //! What the judge made of a solution.
 
-use super::yut::moves_table;
-use super::{Cell, Report, Table};
+use super::moves_table;
+use crate::report::{Cell, Report, Table};
 use crate::text::{join, plural, shortened};
 use crate::yut::judge::{Failure, Judgement};
 use crate::yut::puzzle::score_text;

@@ -10,8 +10,8 @@ use crate::board::Board;
 use crate::error::refuse;
 use crate::monopoly::odds::Odds;
 use crate::monopoly::rents::{ranked_sets, rents};
-use crate::report::board_svg;
 use crate::report::monopoly::OddsReport;
+use crate::report::monopoly::drawing;
 
 #[derive(clap::Args)]
 pub struct ExtraArgs {
@@ -45,8 +45,7 @@ impl ExtraArgs {
 
 impl OddsOutput<'_> {
     pub fn write(self, odds: Odds) -> Result<()> {
-        let draw =
-            |report: &OddsReport| self.board.map(|board| board_svg::draw(board, &report.odds)).unwrap_or_default();
+        let draw = |report: &OddsReport| self.board.map(|board| drawing::draw(board, &report.odds)).unwrap_or_default();
         self.outputs.write(&odds_report(odds, self.with_rents), draw)
     }
 }

@@ -1,5 +1,8 @@
 //! A board's odds, for people and for spreadsheets.
 
+mod compare;
+pub mod drawing;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Report, Table, bar, check_text, duration, effort_lines};

@@ -1,7 +1,7 @@
 //! Two Monopoly results side by side.
 
-use super::{Cell, Report, Table};
 use crate::monopoly::compare::{Change, Comparison};
+use crate::report::{Cell, Report, Table};
 use crate::sampling::SURE;
 use crate::text::{plural, with_commas};
 
