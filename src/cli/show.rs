@@ -10,18 +10,12 @@ use super::{Status, simulations};
 use crate::bench::{BenchComparison, BenchRecord};
 use crate::document::Document;
 use crate::error::refuse;
-use crate::monopoly::compare::Comparison;
-use crate::play::compare::GamesComparison;
-use crate::play::trace::Trace;
 use crate::report::Report;
 use crate::report::boards::Boards;
 use crate::report::devices::Devices;
 use crate::report::fleet::{Fleet, Machine};
-use crate::report::yut::StoredAnswers;
-use crate::report::yut::all::AllPuzzles;
 use crate::sampling::{CHECKPOINT, read_checkpoint};
 use crate::verify::verdict::Verdict;
-use crate::yut::judge::Judgement;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -88,21 +82,16 @@ fn one(args: &Args, document: &Document, format: Format) -> Result<Shown> {
         }
         BenchRecord::KIND => format.render(&BenchRecord::read(document)?)?,
         BenchComparison::KIND => again::<BenchComparison>(document, format)?,
-        Comparison::KIND => again::<Comparison>(document, format)?,
-        GamesComparison::KIND => again::<GamesComparison>(document, format)?,
-        Trace::KIND => again::<Trace>(document, format)?,
         Verdict::KIND => again::<Verdict>(document, format)?,
         Devices::KIND => again::<Devices>(document, format)?,
         Boards::KIND => again::<Boards>(document, format)?,
-        Judgement::KIND => again::<Judgement>(document, format)?,
-        StoredAnswers::KIND => again::<StoredAnswers>(document, format)?,
-        AllPuzzles::KIND => format.render(&AllPuzzles::read(document)?)?,
+        kind if let Some(render) = simulations::renderer(kind) => render(document, format)?,
         _ => return (simulations::of(document)?.show)(args, document, format),
     };
     Ok(Shown { result, drawing: None })
 }
 
-fn again<R: Report + DeserializeOwned>(document: &Document, format: Format) -> Result<Vec<u8>> {
+pub fn again<R: Report + DeserializeOwned>(document: &Document, format: Format) -> Result<Vec<u8>> {
     let report: R = document.parse(&document.kind)?;
     if format == Format::Json { Ok(document.json.clone().into()) } else { format.render(&report) }
 }

@@ -3,23 +3,34 @@
 use anyhow::Result;
 
 use super::output::Format;
+use super::show::again;
 use super::{Status, compare, merge, monopoly_stored as odds, play_stored as games, show};
 use crate::bench::{self, Workload};
 use crate::document::Document;
 use crate::error::refuse;
+use crate::monopoly::compare::Comparison;
 use crate::monopoly::odds::Odds;
+use crate::play::compare::GamesComparison;
 use crate::play::standings::Standings;
 use crate::play::sweep::Sweep;
+use crate::play::trace::Trace;
+use crate::report::yut::StoredAnswers;
+use crate::report::yut::all::AllPuzzles;
 use crate::sampling::Outcome;
 use crate::text::{join, shortened};
 use crate::verify::{self, Trial};
+use crate::yut::judge::Judgement;
 
 struct Entry {
     trials: fn() -> Vec<Trial>,
     workloads: fn() -> Vec<Workload>,
     /// One for each kind of result that can be merged and compared.
     stored: &'static [Stored],
+    /// The kinds of its other documents, which can only be shown.
+    shown: &'static [(&'static str, Render)],
 }
+
+pub type Render = fn(&Document, Format) -> Result<Vec<u8>>;
 
 /// What can be done with the stored results of one simulation.
 #[derive(Clone, Copy)]
@@ -35,6 +46,7 @@ const SIMULATIONS: [Entry; 3] = [
         trials: verify::monopoly::trials,
         workloads: bench::monopoly::workloads,
         stored: &[Stored { kind: Odds::KIND, merge: odds::merge, compare: odds::compare, show: odds::show }],
+        shown: &[(Comparison::KIND, again::<Comparison>)],
     },
     Entry {
         trials: verify::play::trials,
@@ -48,8 +60,18 @@ const SIMULATIONS: [Entry; 3] = [
                 show: games::show_sweep,
             },
         ],
+        shown: &[(GamesComparison::KIND, again::<GamesComparison>), (Trace::KIND, again::<Trace>)],
     },
-    Entry { trials: verify::yut::trials, workloads: bench::yut::workloads, stored: &[] },
+    Entry {
+        trials: verify::yut::trials,
+        workloads: bench::yut::workloads,
+        stored: &[],
+        shown: &[
+            (StoredAnswers::KIND, again::<StoredAnswers>),
+            (AllPuzzles::KIND, |document, format| format.render(&AllPuzzles::read(document)?)),
+            (Judgement::KIND, again::<Judgement>),
+        ],
+    },
 ];
 
 pub fn trials() -> Vec<Trial> {
@@ -58,6 +80,10 @@ pub fn trials() -> Vec<Trial> {
 
 pub fn workloads() -> Vec<Workload> {
     SIMULATIONS.iter().flat_map(|entry| (entry.workloads)()).collect()
+}
+
+pub fn renderer(kind: &str) -> Option<Render> {
+    SIMULATIONS.iter().flat_map(|entry| entry.shown).find(|(shown, _)| *shown == kind).map(|&(_, render)| render)
 }
 
 /// The simulation that `document` is a result of.
