@@ -311,7 +311,7 @@ pub fn find_square(board: &Board, value: &Value<'_>) -> Parsed<usize> {
 }
 
 /// The places where `value` stands among `names`: as typed if anywhere, else in any letter case. Never empty.
-pub fn find_all<'a>(what: &str, value: &Value<'_>, names: impl Iterator<Item = Option<&'a str>>) -> Parsed<Vec<usize>> {
+fn find_all<'a>(what: &str, value: &Value<'_>, names: impl Iterator<Item = Option<&'a str>>) -> Parsed<Vec<usize>> {
     let wanted = string(value)?;
     let names: Vec<(usize, &str)> = names.enumerate().filter_map(|(index, name)| Some((index, name?))).collect();
     let places = |same: fn(&str, &str) -> bool| -> Option<Vec<usize>> {

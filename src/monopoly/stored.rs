@@ -5,7 +5,7 @@ use super::size::MAX_ROLLS;
 use super::tally::{GROUPS, Tally, group_rolls};
 use crate::board::{Board, MAX_SQUARES};
 use crate::engine::Checked;
-use crate::sampling::{Outcome, Progress};
+use crate::sampling::{Outcome, Progress, ensure};
 use crate::text::{join, with_commas};
 
 impl Odds {
@@ -40,7 +40,7 @@ impl Outcome for Odds {
 
     fn check_shape(&self) -> Result<(), &'static str> {
         let squares = self.squares.len();
-        let ensure = |holds: bool, fault: &'static str| if holds { Ok(()) } else { Err(fault) };
+
         ensure((2..=MAX_SQUARES).contains(&squares), "it has too few or too many squares")?;
         ensure(
             self.squares.iter().enumerate().all(|(index, square)| square.index == index),

@@ -6,7 +6,7 @@ use super::tally::Tally;
 use super::{MAX_CASH, MAX_PLAYERS};
 use crate::board::sets::MAX_SETS;
 use crate::engine::Checked;
-use crate::sampling::{Outcome, Progress, Shard};
+use crate::sampling::{Outcome, Progress, Shard, ensure};
 use crate::text::{join, with_commas};
 
 impl Outcome for Standings {
@@ -14,7 +14,6 @@ impl Outcome for Standings {
     const KIND: &str = "play";
 
     fn check_shape(&self) -> Result<(), &'static str> {
-        let ensure = |holds: bool, fault: &'static str| if holds { Ok(()) } else { Err(fault) };
         let (players, run, games) = (self.players.len(), &self.run, self.games());
         ensure(
             (2..=MAX_PLAYERS).contains(&players) && self.seats.len() == players,

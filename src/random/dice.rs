@@ -5,6 +5,9 @@ use std::str::FromStr;
 
 use super::{Faces, Generator, Purpose, Uniform, multiply_wide};
 
+pub const MOST_DICE: usize = 4;
+pub const MOST_SIDES: usize = 100;
+
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Dice {
@@ -126,8 +129,11 @@ impl FromStr for Dice {
             let count = if count.is_empty() { 1 } else { count.trim().parse().ok()? };
             Some(Self { count, sides: sides.trim().parse().ok()? })
         };
-        let within_limits = |dice: &Self| (1..=4).contains(&dice.count) && (2..=100).contains(&dice.sides);
-        parse().filter(within_limits).ok_or_else(|| "expected 1 to 4 dice of 2 to 100 sides, written like 2d6".into())
+        let within_limits =
+            |dice: &Self| (1..=MOST_DICE as u32).contains(&dice.count) && (2..=MOST_SIDES as u32).contains(&dice.sides);
+        parse()
+            .filter(within_limits)
+            .ok_or_else(|| format!("expected 1 to {MOST_DICE} dice of 2 to {MOST_SIDES} sides, written like 2d6"))
     }
 }
 

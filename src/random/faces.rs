@@ -3,11 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Dice;
+use super::dice::{Dice, MOST_DICE, MOST_SIDES};
 use crate::text::{join, plural};
 
-const MOST_DICE: usize = 4;
-const MOST_SIDES: usize = 100;
 const HIGHEST_FACE: u8 = 100;
 
 /// One list for all the dice, or one for each. Digit `d` of the stream shows face `d` of its die's list.

@@ -13,6 +13,8 @@ mod table;
 pub mod verify;
 pub mod yut;
 
+use std::ops::RangeInclusive;
+
 pub use table::{Cell, Table};
 
 use crate::engine::Check;
@@ -40,6 +42,12 @@ fn bar(share: f64, columns: usize) -> String {
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
+/// The decimals of a percentage that show two digits of `std_error`, which is a share.
+fn decimals_for(std_error: f64, allowed: RangeInclusive<usize>) -> Option<usize> {
+    let decimals = (1.0 - (100.0 * std_error).log10().floor()) as usize;
+    (std_error > 0.0).then(|| decimals.clamp(*allowed.start(), *allowed.end()))
+}
+
 fn duration(seconds: f64) -> String {
     match seconds {
         ..0.001 => format!("{:.0} µs", seconds * 1e6),
@@ -48,8 +56,10 @@ fn duration(seconds: f64) -> String {
     }
 }
 
-fn check_text(check: Check) -> &'static str {
+/// `done` is how much work there was.
+fn check_text(check: Check, done: u64) -> &'static str {
     match check {
+        _ if done == 0 => "there was nothing to check",
         Check::Off => "off; nothing was replayed on the reference",
         Check::Sample => "passed; a sample of the work was replayed on the reference",
         Check::Full => "passed; all of the work was replayed on the reference",

@@ -55,6 +55,11 @@ pub trait Outcome: Serialize + DeserializeOwned {
     fn warn(&mut self, warning: &str);
 }
 
+/// One step of [`Outcome::check_shape`].
+pub fn ensure(holds: bool, fault: &'static str) -> Result<(), &'static str> {
+    if holds { Ok(()) } else { Err(fault) }
+}
+
 #[derive(Clone)]
 pub struct Progress<T> {
     pub tally: T,

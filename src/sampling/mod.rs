@@ -21,7 +21,7 @@ mod worker;
 
 pub use checkpoint::{CHECKPOINT, read_checkpoint};
 pub use effort::{Contribution, Effort};
-pub use job::{Job, Outcome, Progress, differences, read_outcome};
+pub use job::{Job, Outcome, Progress, differences, ensure, read_outcome};
 pub use merge::{merge, merge_numbered};
 pub use run::run;
 pub use runner::Runner;

@@ -12,7 +12,7 @@ use crate::control::Control;
 use crate::engine::{Check, Engine, Processor};
 use crate::error::{Error, Result, refuse};
 
-pub const PUZZLES: usize = 5usize.pow(ROLLS as u32);
+const PUZZLES: usize = 5usize.pow(ROLLS as u32);
 const CHUNK: usize = 25 * ENDINGS;
 /// A prime, so that the sampled puzzles differ in their endings too.
 const SAMPLE_STRIDE: usize = 19_997;

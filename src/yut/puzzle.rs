@@ -66,19 +66,19 @@ pub struct YutAnswer {
     pub best: Option<u32>,
     /// The piece that each roll moves, numbered from 0. Of equally good lines, this is the first in order.
     pub line: Vec<u8>,
-    pub(crate) games: Option<Games>,
+    pub(crate) games: Option<GameCounts>,
     /// If the rolls cannot all be played, the best of the lines that get furthest.
     pub(crate) dead_end: Option<Vec<u8>>,
 }
 
 /// Numbers of legal games, with the pieces told apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Games {
+pub struct GameCounts {
     pub all: u64,
     pub best: u64,
 }
 
-impl Games {
+impl GameCounts {
     pub fn times(self, copies: u64) -> Self {
         Self { all: self.all * copies, best: self.best * copies }
     }
@@ -106,7 +106,7 @@ impl YutAnswer {
     }
 
     pub(crate) fn unplayable(detail: YutDetail) -> Self {
-        Self { games: (detail == YutDetail::Games).then(Games::default), ..Self::default() }
+        Self { games: (detail == YutDetail::Games).then(GameCounts::default), ..Self::default() }
     }
 
     /// The first roll that no line of play gets past, counted from 1. It needs [`YutDetail::Line`].

@@ -1,7 +1,7 @@
 //! The rule book: try every piece on every roll, depth first. It is the judge of the other engines.
 
 use super::board::{self, FINISH, START, Square};
-use super::puzzle::{Games, YutAnswer, YutRules};
+use super::puzzle::{GameCounts, YutAnswer, YutRules};
 
 #[derive(Clone, Copy)]
 pub struct Move {
@@ -27,7 +27,7 @@ pub fn replay(rules: YutRules, rolls: &[u8], line: &[u8]) -> Vec<Move> {
 /// The best of the games that begin with `prefix`, and how many there are.
 pub fn search(rules: YutRules, rolls: &[u8], prefix: &[u8]) -> YutAnswer {
     let mut game = Game::after(rules, rolls, prefix);
-    let (mut answer, mut games) = (YutAnswer::default(), Games::default());
+    let (mut answer, mut games) = (YutAnswer::default(), GameCounts::default());
     if game.moves.len() == prefix.len() {
         game.play_out(&rolls[prefix.len()..], &mut |game| {
             let score = Some(game.total());

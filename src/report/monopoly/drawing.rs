@@ -4,7 +4,7 @@ use svg::Node;
 use svg::node::element::{Group, Path};
 
 use super::{heading, settings};
-use crate::board::{Action, BUILT_IN, Board};
+use crate::board::{Action, Board};
 use crate::monopoly::odds::Odds;
 use crate::report::drawing::{GREY, INK, label, page, rectangle, tidy};
 use crate::report::fitting::{fitted, width_in_ems};
@@ -124,11 +124,8 @@ impl Scale {
 /// Where a square always sends a token, if anywhere.
 fn jump(board: &Board, from: usize) -> Option<usize> {
     let to = match board.squares[from].action.as_ref()? {
-        Action::Goto(to) => *to,
-        Action::Move(by) => (from + by.rem_euclid(board.squares.len() as i64) as usize) % board.squares.len(),
-        Action::Next(stops) => *stops.iter().find(|&&stop| stop > from).or(stops.first())?,
         Action::Jail => board.jail?,
-        Action::Draw(_) => return None,
+        action => board.destination(from, action)?,
     };
     (to != from).then_some(to)
 }
@@ -190,7 +187,7 @@ fn caption(odds: &Odds) -> Vec<(String, f64)> {
         (odds.run.sample.is_some() && !odds.warnings.is_empty()).then(|| "doubtful: see the run's warnings".into()),
     );
     // The modal string is the answer to Project Euler's puzzle, and means nothing on another board.
-    let is_puzzle = Board::parse(BUILT_IN[0].1)
+    let is_puzzle = Board::load("euler")
         .is_ok_and(|euler| euler.fingerprint() == odds.board.fingerprint && euler.name == odds.board.name);
     let doubt = if odds.modal_settled { "" } else { " (not settled)" };
     details.extend(odds.modal.as_ref().filter(|_| is_puzzle).map(|modal| format!("modal string {modal}{doubt}")));

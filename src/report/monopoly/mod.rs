@@ -5,7 +5,7 @@ pub mod drawing;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Report, Table, bar, check_text, duration, effort_lines};
+use super::{Cell, Report, Table, bar, check_text, decimals_for, duration, effort_lines};
 use crate::board::rules::Rules;
 use crate::engine::Check;
 use crate::monopoly::odds::{CloseCall, Odds, Sample, SquareOdds};
@@ -156,7 +156,7 @@ fn verdict(odds: &Odds) -> String {
 /// Enough decimals of a percentage to show two digits of the largest error.
 fn decimals(odds: &Odds) -> usize {
     let largest = odds.squares.iter().filter_map(|square| square.std_error).fold(0.0, f64::max);
-    if largest > 0.0 { (1.0 - (100.0 * largest).log10().floor()).clamp(2.0, 9.0) as usize } else { 6 }
+    decimals_for(largest, 2..=9).unwrap_or(6)
 }
 
 fn percent(share: Option<f64>, decimals: usize) -> Cell {
@@ -255,7 +255,6 @@ fn provenance(odds: &Odds, repeat: Option<&str>) -> String {
         lines.push(format!("Repeat: {repeat} (asked for ±{points} points at 95%)"));
     }
     lines.extend(effort_lines(&run.effort, rolls_done, "counted rolls"));
-    let checked = if rolls_done > 0 { check_text(odds.check.mode) } else { "there was nothing to check" };
-    lines.push(format!("Check:  {checked}\n"));
+    lines.push(format!("Check:  {}\n", check_text(odds.check.mode, rolls_done)));
     lines.join("\n")
 }

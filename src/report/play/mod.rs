@@ -5,7 +5,7 @@ pub mod drawing;
 mod sweep;
 mod trace;
 
-use super::{Cell, Report, Table, bar, check_text, effort_lines};
+use super::{Cell, Report, Table, bar, check_text, decimals_for, effort_lines};
 use crate::play::standings::{Estimate, PlayerStanding, SetStanding, Standings, lead};
 use crate::play::table::title;
 use crate::sampling::{SURE, Shard};
@@ -62,8 +62,7 @@ fn name(player: &PlayerStanding) -> String {
 /// A percentage and its standard error, to two digits of the error.
 fn percent(share: Option<Estimate>) -> String {
     share.map_or_else(String::new, |Estimate { value, std_error }| {
-        let decimals =
-            if std_error > 0.0 { (1.0 - (100.0 * std_error).log10().floor()).clamp(1.0, 6.0) as usize } else { 1 };
+        let decimals = decimals_for(std_error, 1..=6).unwrap_or(1);
         format!("{:.decimals$}% ± {:.decimals$}", 100.0 * value, 100.0 * std_error)
     })
 }
@@ -175,15 +174,18 @@ fn job(result: &Standings) -> String {
     format!("{part}{games} of up to {rounds}, seed {}, stream {}", run.seed, run.stream)
 }
 
+fn errors_line() -> String {
+    format!("Errors: ± is one standard error; a gap of over {SURE} of its own is called beyond chance")
+}
+
 /// What ran where, how fast, and what was checked.
 fn provenance(result: &Standings) -> String {
     let mut lines: Vec<String> =
         result.warnings.iter().map(|warning| format!("WARNING: {}", printable(warning))).collect();
-    lines.push(format!("Errors: ± is one standard error; a gap of over {SURE} of its own is called beyond chance"));
+    lines.push(errors_line());
     let asked = result.run.precision.map(|points| format!(" (asked for ±{points} points at 95%)"));
     lines.push(format!("Job:    {}{}", job(result), asked.unwrap_or_default()));
     lines.extend(effort_lines(&result.run.effort, result.games(), "games"));
-    let checked = if result.games() > 0 { check_text(result.check.mode) } else { "there was nothing to check" };
-    lines.push(format!("Check:  {checked}\n"));
+    lines.push(format!("Check:  {}\n", check_text(result.check.mode, result.games())));
     lines.join("\n")
 }

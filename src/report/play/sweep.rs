@@ -1,10 +1,10 @@
 //! A sweep as a table and a chart.
 
-use super::{heading, job, name, percent};
+use super::{errors_line, heading, job, name, percent};
 use crate::play::standings::{Estimate, Standings};
 use crate::play::sweep::{Point, Sweep};
 use crate::report::{Cell, Report, Table, check_text, duration};
-use crate::sampling::{INTERVAL_95, SURE};
+use crate::sampling::INTERVAL_95;
 use crate::text::{plural, printable, shortened};
 
 pub fn first_players_wins(result: &Standings) -> Option<Estimate> {
@@ -65,13 +65,13 @@ impl Report for Sweep {
         let seconds = self.results.iter().map(|point| point.result.run.effort.seconds).sum();
         let check = self.results.iter().map(|point| point.result.check.mode).min().unwrap_or_default();
         sections.push(format!(
-            "Errors: ± is one standard error; a gap of over {SURE} of its own is called beyond chance\n\
-             Job:    {} for {}\nEngine: {}, {}\nCheck:  {}\n",
+            "{}\nJob:    {} for {}\nEngine: {}, {}\nCheck:  {}\n",
+            errors_line(),
             job(first),
             if first.run.precision.is_some() || !self.complete { "the first value" } else { "each value" },
             printable(&engines.join("; ")),
             duration(seconds),
-            if first.games() > 0 { check_text(check) } else { "there was nothing to check" },
+            check_text(check, first.games()),
         ));
         sections.join("\n")
     }

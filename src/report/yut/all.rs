@@ -103,6 +103,6 @@ fn text(spread: &Spread, Run { engine, seconds, .. }: &Run, check: Check) -> Str
         lines.push(format!("None:     {} cannot be played to the end", with_commas(spread.unplayable)));
     }
     lines.push(format!("Engine:   {engine}, {}", duration(*seconds)));
-    lines.push(format!("Check:    {}\n", check_text(check)));
+    lines.push(format!("Check:    {}\n", check_text(check, spread.puzzles)));
     lines.join("\n")
 }

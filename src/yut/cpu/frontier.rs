@@ -1,12 +1,12 @@
 //! Dynamic programming forwards over positions, in time linear in the rolls.
 //!
-//! Games that reach the same position have the same futures, whichever piece is which. So after each roll it is
+//! GameCounts that reach the same position have the same futures, whichever piece is which. So after each roll it is
 //! enough to keep, for each position, the best score, the first line that has it, and the numbers of games.
 
 use rustc_hash::FxHashMap;
 
 use crate::yut::position::Position;
-use crate::yut::puzzle::{Games, MAX_ROLLS, YutAnswer, YutDetail, YutRules};
+use crate::yut::puzzle::{GameCounts, MAX_ROLLS, YutAnswer, YutDetail, YutRules};
 
 const MOVES_PER_WORD: usize = 21;
 
@@ -34,7 +34,7 @@ struct Reached {
     position: Position,
     score: u32,
     line: Line,
-    games: Games,
+    games: GameCounts,
 }
 
 impl Reached {
@@ -51,8 +51,12 @@ impl Reached {
 pub fn furthest(rules: YutRules, rolls: &[u8], detail: YutDetail) -> YutAnswer {
     // Starting from no games at all keeps the counts from overflowing where they are not wanted.
     let one = u64::from(detail == YutDetail::Games);
-    let start =
-        Reached { position: Position::START, score: 0, line: Line::default(), games: Games { all: one, best: one } };
+    let start = Reached {
+        position: Position::START,
+        score: 0,
+        line: Line::default(),
+        games: GameCounts { all: one, best: one },
+    };
     let (mut frontier, mut next) = (vec![start], Vec::new());
     let mut places: FxHashMap<u64, u32> = FxHashMap::default();
     let mut played = 0;

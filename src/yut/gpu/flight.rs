@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use crate::yut::puzzle::{Games, YutAnswer, YutRules};
+use crate::yut::puzzle::{GameCounts, YutAnswer, YutRules};
 
 #[derive(Default)]
 pub struct Flight {
@@ -93,7 +93,7 @@ impl Landed<'_> {
             line = places.map(|place| outcome.line.unbounded_shr(3 * place) as u8 & 7).collect();
             self.spell_prefix(subtree, &mut line[..branch.depth]);
         }
-        let games = self.counting.then(|| Games { all: outcome.games.into(), best: outcome.best_games.into() });
+        let games = self.counting.then(|| GameCounts { all: outcome.games.into(), best: outcome.best_games.into() });
         YutAnswer { best, line, games, dead_end: None }
     }
 
@@ -125,7 +125,7 @@ impl Landed<'_> {
     fn best_of(&self, branch: &Branch) -> YutAnswer {
         // The greatest rank is that of the highest score, and then of the earliest subtree.
         let rank = |subtree: usize| u64::from(self.best_plus_one(subtree)) << 32 | u64::from(!(subtree as u32));
-        let (mut games, top) = (Games::default(), branch.subtrees.clone().map(rank).max());
+        let (mut games, top) = (GameCounts::default(), branch.subtrees.clone().map(rank).max());
         let Some((best_plus_one, winner)) = top.map(|top| ((top >> 32) as u32, !(top as u32) as usize)) else {
             return YutAnswer { games: self.counting.then_some(games), ..YutAnswer::default() };
         };
