@@ -1,6 +1,6 @@
 //! The docs' examples work. In each page, in order: an `sh` block is run; every line of a `text` block must be in the
-//! output of the one before it; and a `toml` block that begins with `# NAME` is saved under that name. Commands that
-//! install, or that need hours or a cluster, are in `bash` blocks.
+//! output of the one before it, with `…` for what varies; and a `toml` block that begins with `# NAME` is saved under
+//! that name. Commands that install, or that need hours or a cluster, are in `bash` blocks.
 
 use crate::support::{Folder, ROOT};
 
@@ -23,9 +23,8 @@ fn the_examples_run_and_print_what_the_docs_say() {
                     output = squeezed(&(ran.out + &ran.err));
                     examples += 1;
                 }
-                ("text", lines) => lines
-                    .lines()
-                    .for_each(|line| assert!(output.contains(&squeezed(line)), "{page:?}: {line}\n{output}")),
+                ("text", lines) => (lines.split(['\n', '…']))
+                    .for_each(|part| assert!(output.contains(&squeezed(part)), "{page:?}: {part}\n{output}")),
                 ("toml", file) => _ = folder.write(file.lines().next().unwrap().strip_prefix("# ").unwrap(), file),
                 _ => {}
             }
