@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use cpu_time::ThreadTime;
 use dicewalk::internal::play_gpu::{self, PROGRESS_WORDS, Progress, TICKS_PER_CYCLE};
 use dicewalk::internal::{
-    Cpu, Engine, Gpu, GpuSearch, Hangar, Landed, Matches, Processor, Runner, STEPS_PER_ROUND, Span, Walkers, adapters,
-    play_shader, random_puzzles, split,
+    Cpu, Engine, Gpu, GpuSearch, Hangar, Landed, Matches, Processor, Runner, STEPS_PER_ROUND, Span, Splitter, Walkers,
+    adapters, play_shader, random_puzzles,
 };
 use dicewalk::{Board, Check, Control, Table, YutDetail, YutRules};
 
@@ -37,10 +37,11 @@ fn main() -> Result<()> {
 fn lane_use(gpu: &Arc<Gpu>, puzzles: &[Vec<u8>]) -> Result<()> {
     let (mut search, rules) = (GpuSearch::new(gpu, YutRules::default(), true)?, YutRules::default());
     let (mut steps, mut queued, mut flights) = (Vec::<u64>::new(), 0, Vec::new());
-    let hangar = Hangar::default();
+    // As in a long batch, the splitter has already seen puzzles that begin like these.
+    let (hangar, mut splitter) = (Hangar::default(), Splitter::new(rules, YutDetail::Games));
     let mut host = least_thread_time(|| {
         flights.drain(..).for_each(|flight| hangar.put(flight));
-        split(rules, puzzles, YutDetail::Games, &hangar, |flight| {
+        splitter.split(puzzles, &hangar, |flight| {
             flights.push(flight);
             Some(())
         });

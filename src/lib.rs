@@ -79,7 +79,7 @@ pub mod internal {
     pub use crate::yut::cpu::halves::Halves;
     pub use crate::yut::gpu::flight::{Hangar, Landed};
     pub use crate::yut::gpu::search::{GpuSearch, STEPS_PER_ROUND, shader as yut_shader};
-    pub use crate::yut::gpu::split::split;
+    pub use crate::yut::gpu::split::Splitter;
     pub use crate::yut::input::RollReader;
     pub use crate::yut::mistakes::TELLING;
     pub use crate::yut::solver::Solver;

@@ -53,6 +53,12 @@ pub struct Branch {
 
 impl Flight {
     pub const MOST: usize = 1 << 19;
+
+    /// Gives `puzzle` the subtrees that have been added since the last branch.
+    pub fn close_branch(&mut self, puzzle: usize, depth: usize) {
+        let start = self.branches.last().map_or(0, |branch| branch.subtrees.end);
+        self.branches.push(Branch { puzzle, depth, subtrees: start..self.roots.len() });
+    }
 }
 
 /// Flights that have been read, kept for their memory. Fresh pages would cost a quarter of the host's time.

@@ -9,6 +9,7 @@ use std::thread;
 
 use flight::{Branch, Flight, Hangar, Landed};
 use search::GpuSearch;
+use split::Splitter;
 
 use super::check;
 use super::puzzle::{YutAnswer, YutDetail, YutRules};
@@ -17,49 +18,52 @@ use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 
 pub struct GpuSolver {
+    splitter: Splitter,
+    hangar: Hangar,
+    device: Device,
+}
+
+/// A search, and what its check needs.
+struct Device {
     engine: Engine,
     rules: YutRules,
-    detail: YutDetail,
+    counting: bool,
     search: GpuSearch,
-    hangar: Hangar,
 }
 
 impl GpuSolver {
     pub fn new(engine: &Engine, gpu: &Arc<Gpu>, rules: YutRules, detail: YutDetail) -> Result<Self> {
-        Ok(Self {
-            engine: engine.clone(),
-            rules,
-            detail,
-            search: GpuSearch::new(gpu, rules, detail == YutDetail::Games)?,
-            hangar: Hangar::default(),
-        })
+        let counting = detail == YutDetail::Games;
+        let device = Device { engine: engine.clone(), rules, counting, search: GpuSearch::new(gpu, rules, counting)? };
+        Ok(Self { splitter: Splitter::new(rules, detail), hangar: Hangar::default(), device })
     }
 
     /// Another thread cuts the next flight while the device searches this one.
     pub fn solve(&mut self, puzzles: &[Vec<u8>]) -> Result<Vec<YutAnswer>> {
-        let (rules, detail, hangar) = (self.rules, self.detail, std::mem::take(&mut self.hangar));
+        let (splitter, hangar, device) = (&mut self.splitter, &self.hangar, &mut self.device);
         let mut answers = Vec::with_capacity(puzzles.len());
         thread::scope(|scope| {
-            let ((sender, flights), hangar) = (mpsc::sync_channel(0), &hangar);
-            let split = move || split::split(rules, puzzles, detail, hangar, |flight| sender.send(flight).ok());
-            let splitter = thread::Builder::new().spawn_scoped(scope, split);
-            splitter.map_err(|cause| Error::Device(format!("cannot start a thread to feed the GPU: {cause}")))?;
+            let (sender, flights) = mpsc::sync_channel(0);
+            let split = move || splitter.split(puzzles, hangar, |flight| sender.send(flight).ok());
+            let spawned = thread::Builder::new().spawn_scoped(scope, split);
+            spawned.map_err(|cause| Error::Device(format!("cannot start a thread to feed the GPU: {cause}")))?;
             flights.into_iter().try_for_each(|flight| {
-                self.fly(puzzles, &flight, |landed| landed.reduce(&mut answers)).map(|()| hangar.put(flight))
+                device.fly(puzzles, &flight, |landed| landed.reduce(&mut answers)).map(|()| hangar.put(flight))
             })
         })?;
-        self.hangar = hangar;
         Ok(answers)
     }
 
     pub fn solve_subtree(&mut self, rolls: &[u8], prefix: &[u8]) -> Result<YutAnswer> {
-        let flight = split::only(self.rules, rolls, prefix)?;
-        self.fly(&[rolls.into()], &flight, |landed| landed.answer(&flight.branches[0], 0))
+        let flight = split::only(self.device.rules, rolls, prefix)?;
+        self.device.fly(&[rolls.into()], &flight, |landed| landed.answer(&flight.branches[0], 0))
     }
+}
 
+impl Device {
     /// Searches a flight, and gives it to `read` once it has passed its check.
     fn fly<T>(&mut self, puzzles: &[Vec<u8>], flight: &Flight, read: impl FnOnce(&Landed<'_>) -> T) -> Result<T> {
-        let (engine, rules, counting) = (&self.engine, self.rules, self.detail == YutDetail::Games);
+        let (engine, rules, counting) = (&self.engine, self.rules, self.counting);
         self.search.search(&flight.roots, |outcomes| {
             let landed = Landed { flight, outcomes, puzzles, rules, counting };
             check_flight(engine, &landed).map(|()| read(&landed))

@@ -1,8 +1,11 @@
 //! Cutting game trees into subtrees by prefix, with nothing allocated for any one of them.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
-use super::flight::{Branch, Flight, Hangar, Root, Stem};
+use rustc_hash::FxHashMap;
+
+use super::flight::{Flight, Hangar, Root, Stem};
 use crate::error::{Result, refuse};
 use crate::yut::board::FINISH;
 use crate::yut::position::Position;
@@ -15,6 +18,8 @@ const MIN_HEIGHT: usize = 3;
 
 /// The prefixes that are made longer together.
 const BLOCK: usize = 64;
+/// The prefixes of up to this many rolls are kept, which takes 5 MiB at most.
+const LONGEST_KNOWN: usize = 5;
 
 /// The end of a prefix.
 #[derive(Clone, Copy)]
@@ -69,32 +74,99 @@ pub fn only(rules: YutRules, rolls: &[u8], prefix: &[u8]) -> Result<Flight> {
     };
     let mut flight = Flight::default();
     add_subtrees(&mut flight, &[node], packed_rolls(&rolls[prefix.len()..]));
-    flight.branches.push(Branch { puzzle: 0, depth: prefix.len(), subtrees: 0..1 });
+    flight.close_branch(0, prefix.len());
     Ok(flight)
 }
 
-/// Hands `send` the subtrees of all the puzzles, in order: about enough of them to fill a large GPU. It stops early if
-/// `send` returns `None`.
-pub fn split(
+pub struct Splitter {
     rules: YutRules,
-    puzzles: &[Vec<u8>],
     detail: YutDetail,
-    hangar: &Hangar,
-    send: impl FnMut(Flight) -> Option<()>,
-) -> Option<()> {
-    // Counting gains from many small subtrees, which even out. Pruning loses by them, as each finds its own bound.
-    let wanted: usize = if detail == YutDetail::Games { 3 << 16 } else { 1 << 14 };
-    let enough = depth_for(rules, wanted.div_ceil(puzzles.len().max(1)));
-    let mut splitter = Splitter { rules, send, hangar, flight: hangar.take(), puzzle: 0, depth: 0, later_rolls: 0 };
-    let mut levels = Vec::new();
-    for (puzzle, rolls) in puzzles.iter().enumerate() {
-        let depth = enough.clamp(rolls.len().saturating_sub(MAX_HEIGHT), rolls.len().saturating_sub(MIN_HEIGHT));
-        (splitter.puzzle, splitter.depth, splitter.later_rolls) = (puzzle, depth, packed_rolls(&rolls[depth..]));
-        levels.resize_with(levels.len().max(depth), || [Node::START; _]);
-        splitter.descend(&[Node::START], &rolls[..depth], &mut levels)?;
-        splitter.close_branch();
+    /// Room for a block's children at each depth.
+    levels: Vec<Level>,
+    /// The ends of short prefixes, and their places by the rolls that make them. Many puzzles of a batch begin alike.
+    known: Vec<Node>,
+    places: FxHashMap<u32, Range<usize>>,
+}
+
+type Level = [Node; BLOCK * MAX_PIECES];
+
+impl Splitter {
+    pub fn new(rules: YutRules, detail: YutDetail) -> Self {
+        Self { rules, detail, levels: Vec::new(), known: Vec::new(), places: FxHashMap::default() }
     }
-    (splitter.send)(splitter.flight)
+
+    /// Hands `send` the subtrees of all the puzzles, in order: about enough of them to fill a large GPU. It stops early if
+    /// `send` returns `None`.
+    pub fn split(
+        &mut self,
+        puzzles: &[Vec<u8>],
+        hangar: &Hangar,
+        mut send: impl FnMut(Flight) -> Option<()>,
+    ) -> Option<()> {
+        // Counting gains from many small subtrees, which even out. Pruning loses by them, as each finds its own bound.
+        let wanted: usize = if self.detail == YutDetail::Games { 3 << 16 } else { 1 << 14 };
+        let (enough, mut flight) = (depth_for(self.rules, wanted.div_ceil(puzzles.len().max(1))), hangar.take());
+        for (puzzle, rolls) in puzzles.iter().enumerate() {
+            let depth = enough.clamp(rolls.len().saturating_sub(MAX_HEIGHT), rolls.len().saturating_sub(MIN_HEIGHT));
+            let later_rolls = packed_rolls(&rolls[depth..]);
+            self.follow(&rolls[..depth], &mut |nodes| {
+                if flight.roots.len() + nodes.len() > Flight::MOST {
+                    flight.close_branch(puzzle, depth);
+                    send(std::mem::replace(&mut flight, hangar.take()))?;
+                }
+                add_subtrees(&mut flight, nodes, later_rolls);
+                Some(())
+            })?;
+            flight.close_branch(puzzle, depth);
+        }
+        send(flight)
+    }
+
+    /// Hands `take` the end of every prefix that plays `rolls`, some at a time.
+    fn follow(&mut self, rolls: &[u8], take: &mut impl FnMut(&[Node]) -> Option<()>) -> Option<()> {
+        let Self { rules, levels, known, places, .. } = self;
+        levels.resize_with(levels.len().max(rolls.len()), || [Node::START; _]);
+        if rolls.len() > LONGEST_KNOWN {
+            return descend(*rules, &[Node::START], rolls, 0, levels, take);
+        }
+        let place = places.entry(packed_rolls(rolls)).or_insert_with(|| {
+            let start = known.len();
+            descend(*rules, &[Node::START], rolls, 0, levels, &mut |nodes| {
+                known.extend(nodes);
+                Some(())
+            });
+            start..known.len()
+        });
+        take(&known[place.clone()])
+    }
+}
+
+/// Plays the `rolls` from `depth` on. It goes depth first, so that subtrees come in the order of their prefixes, but a block
+/// at a time. Which moves are legal cannot be predicted, so each is written down, and then kept or overwritten.
+fn descend(
+    rules: YutRules,
+    nodes: &[Node],
+    rolls: &[u8],
+    depth: usize,
+    levels: &mut [Level],
+    take: &mut impl FnMut(&[Node]) -> Option<()>,
+) -> Option<()> {
+    let (Some(&roll), Some((children, deeper))) = (rolls.get(depth), levels.split_first_mut()) else {
+        return take(nodes);
+    };
+    let candidates = usize::from(rules.pieces).min(depth + 1).min(MAX_PIECES) as u8;
+    for block in nodes.chunks(BLOCK) {
+        let mut count = 0;
+        for node in block {
+            for piece in 0..candidates {
+                let is_searched;
+                (children[count], is_searched) = node.try_move(rules, piece, roll);
+                count += usize::from(is_searched);
+            }
+        }
+        descend(rules, &children[..count], rolls, depth + 1, deeper, take)?;
+    }
+    Some(())
 }
 
 /// The length at which there would be `wanted` prefixes, if no move were ever blocked.
@@ -112,49 +184,4 @@ fn depth_for(rules: YutRules, wanted: usize) -> usize {
     };
     // One piece has only ever one prefix.
     (0..u32::BITS as usize).find(is_enough).unwrap_or(0)
-}
-
-struct Splitter<'a, F> {
-    rules: YutRules,
-    send: F,
-    hangar: &'a Hangar,
-    flight: Flight,
-    puzzle: usize,
-    depth: usize,
-    later_rolls: u32,
-}
-
-impl<F: FnMut(Flight) -> Option<()>> Splitter<'_, F> {
-    /// Depth first, so that subtrees come in the order of their prefixes, but a block at a time. Which moves are legal cannot
-    /// be predicted, so each is written down, and then kept or overwritten.
-    fn descend(&mut self, nodes: &[Node], rolls: &[u8], levels: &mut [[Node; BLOCK * MAX_PIECES]]) -> Option<()> {
-        let (Some((&roll, later)), Some((children, deeper))) = (rolls.split_first(), levels.split_first_mut()) else {
-            if self.flight.roots.len() + nodes.len() > Flight::MOST {
-                self.close_branch();
-                (self.send)(std::mem::replace(&mut self.flight, self.hangar.take()))?;
-            }
-            add_subtrees(&mut self.flight, nodes, self.later_rolls);
-            return Some(());
-        };
-        let (rules, played) = (self.rules, self.depth - rolls.len());
-        let candidates = usize::from(rules.pieces).min(played + 1).min(MAX_PIECES) as u8;
-        for block in nodes.chunks(BLOCK) {
-            let mut count = 0;
-            for node in block {
-                for piece in 0..candidates {
-                    let is_searched;
-                    (children[count], is_searched) = node.try_move(rules, piece, roll);
-                    count += usize::from(is_searched);
-                }
-            }
-            self.descend(&children[..count], later, deeper)?;
-        }
-        Some(())
-    }
-
-    fn close_branch(&mut self) {
-        let start = self.flight.branches.last().map_or(0, |branch| branch.subtrees.end);
-        let subtrees = start..self.flight.roots.len();
-        self.flight.branches.push(Branch { puzzle: self.puzzle, depth: self.depth, subtrees });
-    }
 }
