@@ -32,7 +32,6 @@ fn contradictions_and_limits_are_refused_with_the_reason() {
         ("monopoly --output x.svg", "--svg"),
         ("monopoly --svg -", "cannot share standard output"),
         ("yut 1 --svg - --output -", "cannot share standard output"),
-        ("merge 1.json --rents", "add --board"),
         ("monopoly --rents", "--board us"),
         ("monopoly --output same --svg ./same", "named twice"),
         ("monopoly --adapter nonesuch", "no adapter matches"),

@@ -140,6 +140,7 @@ fn merge_gives_the_whole_runs_rents_and_drawing() {
             && merged["rents"] == folder.json(&format!("{job} --rents --svg whole.svg"))["rents"]
     );
     assert_eq!(folder.read("merged.svg"), folder.read("whole.svg"));
+    folder.run("merge 1.json 2.json --rents").fails(2, "add --board");
     folder.run("merge 1.json 2.json --board euler").fails(2, "other squares");
     folder
         .write("other", "name = 'x'\nsquares = ['A', 'B']")
