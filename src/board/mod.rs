@@ -1,5 +1,6 @@
 //! A board: its squares, decks and rules, already known to be playable.
 
+pub mod hand;
 pub mod money;
 pub mod parse;
 pub mod rules;

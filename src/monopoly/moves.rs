@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::board::hand::Hand;
 use crate::board::rules::{DeckOrder, JAIL_TRIES, Jail};
 use crate::board::{Action, Board};
 use crate::random::{Dice, MarkedDice};
@@ -109,6 +110,25 @@ impl Moves {
     #[inline(always)]
     pub fn jailed(&self, mode: Mode) -> Mode {
         Mode { streak: if self.jail_clears_streak { 0 } else { mode.streak }, tries: self.jail_tries }
+    }
+
+    pub fn deal(&self, seed: u64, walker: u32) -> Hand {
+        Hand::deal(&self.deck_sizes, self.deck_order, seed, walker)
+    }
+
+    /// Draws whatever cards `fate` calls for. `None` if the token is jailed.
+    #[inline(always)]
+    pub fn resting_square(&self, hand: &mut Hand, mut fate: Fate) -> Option<u8> {
+        loop {
+            match fate {
+                Fate::Rest(square) => return Some(square),
+                Fate::Jailed => return None,
+                Fate::Draw(number) => {
+                    let draw = &self.draws[usize::from(number)];
+                    fate = draw.fates[hand.draw(draw.deck, draw.fates.len(), self.deck_order)];
+                }
+            }
+        }
     }
 
     /// The draws from one deck, with their numbers.

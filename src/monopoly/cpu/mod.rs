@@ -3,7 +3,6 @@
 mod codes;
 mod counter;
 mod decks;
-mod hand;
 mod lanes;
 mod pack;
 pub mod portable;

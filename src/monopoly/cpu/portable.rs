@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::hand::Hand;
 use crate::bits::bits;
+use crate::board::hand::Hand;
 use crate::board::{MAX_DECKS, MAX_SQUARES};
 use crate::control::Control;
 use crate::error::Result;
@@ -103,7 +103,7 @@ impl<'a> Troop<'a> {
     /// Of at most [`TROOP`] walkers.
     pub fn new(engine: &'a Portable, seed: u64, walkers: Range<u32>) -> Self {
         let dice = walkers.clone().map(|walker| Generator::new(seed, walker, Purpose::Dice)).collect();
-        let hands = walkers.map(|walker| Hand::deal(&engine.moves, seed, walker)).collect();
+        let hands = walkers.map(|walker| engine.moves.deal(seed, walker)).collect();
         Self { engine, dice, hands, words: [0; _], rolls_in_word: 0, states: [State(0); _], draws: [0; _] }
     }
 

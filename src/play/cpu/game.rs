@@ -4,10 +4,9 @@ use super::CpuGames;
 use super::columns::{BANK, Columns, NEVER};
 use super::state::State;
 use crate::bits::bits;
-use crate::board::rules::DeckOrder;
+use crate::board::hand::Hand;
 use crate::play::compiled::{Property, Strategy};
 use crate::play::{MAX_CASH, MAX_PLAYERS};
-use crate::random::{Generator, Purpose};
 use crate::troop::TROOP;
 
 pub struct Game<'a> {
@@ -38,16 +37,9 @@ impl<'a> Game<'a> {
             columns.leaves_from[seat][place] = engine.compiled.hops.modes.held;
         }
         state.clone_from(&engine.opening);
-        state.cards = Generator::new(engine.seed, index, Purpose::Cards);
-        for (number, deck) in engine.compiled.tables.decks[..engine.decks].iter().enumerate() {
-            match engine.deck_order {
-                DeckOrder::Shuffled => state.cards.shuffle(&mut state.piles[number][..deck.size as usize]),
-                DeckOrder::Fixed => state.tops[number] = state.cards.below(deck.size as usize) as u8,
-                DeckOrder::Random => {}
-            }
-        }
+        state.hand = Hand::deal(&engine.deck_sizes, engine.deck_order, engine.seed, index);
         if !engine.fixed_seats {
-            state.cards.shuffle(&mut state.players[..players]);
+            state.hand.generator.shuffle(&mut state.players[..players]);
         }
     }
 

@@ -36,7 +36,7 @@ pub struct CpuGames {
     fixed_seats: bool,
     is_under_way: bool,
     players: usize,
-    decks: usize,
+    deck_sizes: Vec<usize>,
     opening: State,
 }
 
@@ -55,7 +55,7 @@ impl CpuGames {
             fixed_seats: matches.fixed_seats,
             is_under_way: table.is_under_way,
             players: table.players.len(),
-            decks: table.board.decks.len(),
+            deck_sizes: table.board.decks.iter().map(|deck| deck.cards.len()).collect(),
         }
     }
 }

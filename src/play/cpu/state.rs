@@ -1,18 +1,16 @@
 //! The part of a game that is looked up by property, set or card, and so has no place in vector lanes.
 
-use std::hint::select_unpredictable;
-
 use super::columns::{BANK, Columns, DECK, FOR_SALE, NOBODY};
 use crate::bits::bits;
+use crate::board::MAX_DECKS;
+use crate::board::hand::Hand;
 use crate::board::rules::DeckOrder;
 use crate::board::sets::MAX_PROPERTIES;
-use crate::board::{MAX_CARDS, MAX_DECKS};
 use crate::play::MAX_PLAYERS;
 use crate::play::compiled::{Compiled, Property};
 use crate::play::hops::{BANK_DEED, DECK_DEED, Hop, NO_DEED};
 use crate::play::table::Table;
 use crate::play::tally::Tally;
-use crate::random::Generator;
 
 /// A power of two past the last creditor, so that a remainder can stand in for a bounds check.
 const CREDITORS: usize = 16;
@@ -24,9 +22,8 @@ pub struct State {
     pub creditors: [u8; 256],
     /// By set and creditor: the members that it owns, plus the buildings.
     pub holdings: [[u16; CREDITORS]; MAX_PROPERTIES],
-    /// Each deck's cards in this game's order, its top place, and one more than the seat that holds its `keep` card.
-    pub piles: [[u8; MAX_CARDS]; MAX_DECKS],
-    pub tops: [u8; MAX_DECKS],
+    pub hand: Hand,
+    /// By deck, one more than the seat that holds its `keep` card.
     pub keepers: [u8; MAX_DECKS],
     /// These three have a bit for each seat: still in, may have a swap to make, and waiting for the bank's buildings.
     pub alive: u32,
@@ -46,7 +43,6 @@ pub struct State {
     pub wanted: [u64; MAX_PLAYERS],
     pub listed: [u32; MAX_PLAYERS],
     pub players: [u8; MAX_PLAYERS],
-    pub cards: Generator,
     /// By property; meaningless while it is unowned.
     pub owners: [u8; MAX_PROPERTIES],
 }
@@ -60,7 +56,6 @@ impl State {
         let everyone = (1 << table.players.len()) - 1;
         let mut state = Self {
             creditors: [FOR_SALE as u8; _],
-            piles: [std::array::from_fn(|card| card as u8); _],
             alive: everyone,
             trading: if table.is_under_way { everyone } else { 0 },
             houses,
@@ -97,14 +92,7 @@ impl State {
     /// The number of the hop that the next card makes.
     #[inline(always)]
     pub fn draw(&mut self, draw: &Hop, order: DeckOrder) -> u32 {
-        let deck = usize::from(draw.deck) % MAX_DECKS;
-        let top = self.tops[deck];
-        self.tops[deck] = select_unpredictable(top + 1 == draw.cards, 0, top + 1);
-        let card = match order {
-            DeckOrder::Random => self.cards.below(draw.cards.into()) as u32,
-            _ => self.piles[deck][usize::from(top) % MAX_CARDS].into(),
-        };
-        draw.next + 1 + card
+        draw.next + 1 + self.hand.draw(usize::from(draw.deck) % MAX_DECKS, draw.cards.into(), order) as u32
     }
 
     pub fn set_owner(&mut self, number: usize, property: &Property, seat: usize) {

@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
+use crate::board::hand::Hand;
 use crate::monopoly::cpu::codes::Codes;
-use crate::monopoly::cpu::hand::Hand;
 use crate::monopoly::cpu::pack::{PACK, PackBytes, VECTORS};
 use crate::monopoly::moves::Moves;
 use crate::random::lanes::LANES;
@@ -16,7 +16,7 @@ pub struct OneByOne<'a> {
 
 impl<'a> OneByOne<'a> {
     pub fn deal(moves: &'a Moves, codes: &'a Codes, seed: u64, first_walker: u32) -> Self {
-        let hands = (0..PACK).map(|lane| Hand::deal(moves, seed, first_walker.wrapping_add(lane))).collect();
+        let hands = (0..PACK).map(|lane| moves.deal(seed, first_walker.wrapping_add(lane))).collect();
         Self { moves, codes, hands }
     }
 
@@ -30,7 +30,8 @@ impl<'a> OneByOne<'a> {
             while owing != 0 {
                 let lane = first * LANES + owing.trailing_zeros() as usize;
                 let fate = self.moves.landings[usize::from(landings[lane / LANES][lane % LANES])];
-                codes[lane / LANES][lane % LANES] = self.hands[lane].resting_square(self.moves, fate).unwrap_or(jailed);
+                codes[lane / LANES][lane % LANES] =
+                    self.moves.resting_square(&mut self.hands[lane], fate).unwrap_or(jailed);
                 owing &= owing - 1;
             }
         }
