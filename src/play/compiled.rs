@@ -115,14 +115,14 @@ impl Compiled {
             tables.decks[number] =
                 Deck { first_card: board.cards_before(number) as u32, size: deck.cards.len() as u32 };
         }
-        Self { opening: Opening::new(table, &tables), hops: Hops::new(table), tables }
+        let hops = Hops::new(board, &tables.properties);
+        Self { opening: Opening::new(table, &tables, hops.modes), hops, tables }
     }
 }
 
 impl Opening {
-    fn new(table: &Table, tables: &Tables) -> Self {
+    fn new(table: &Table, tables: &Tables, modes: Modes) -> Self {
         let (board, properties) = (&table.board, table.sets.iter().flat_map(|set| &set.squares));
-        let modes = Modes::new(board);
         let mut opening = Self { unowned: board.mask_of(properties), ..Self::default() };
         for (index, position) in table.players.iter().map(|player| &player.position).enumerate() {
             let owned = board.mask_of(&position.owns);

@@ -7,7 +7,7 @@
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
-use super::table::Table;
+use super::compiled::Property;
 use super::{HOTEL, MAX_CASH};
 use crate::board::money::Effect;
 use crate::board::rules::JAIL_TRIES;
@@ -106,14 +106,14 @@ pub struct Hops {
 }
 
 impl Hops {
-    pub fn new(table: &Table) -> Self {
-        let (board, modes) = (&table.board, Modes::new(&table.board));
+    pub fn new(board: &Board, deeds: &[Property]) -> Self {
+        let modes = Modes::new(board);
         let streaks = modes.resting / (2 * modes.row);
         let rolls = (streaks + 1 + u32::from(JAIL_TRIES)) * 2 * modes.row;
         let hops = Self { all: vec![Hop::zeroed(); rolls as usize], amounts: vec![0], modes };
         let mut compiler = Compiler {
-            table,
             board,
+            deeds,
             hops,
             arrivals: FxHashMap::default(),
             draws: FxHashMap::default(),
@@ -144,8 +144,8 @@ fn deed_of(hop: &Hop) -> u8 {
 }
 
 struct Compiler<'a> {
-    table: &'a Table,
     board: &'a Board,
+    deeds: &'a [Property],
     hops: Hops,
     /// By square and actions left; an arrival also by the money of the card that led there.
     arrivals: FxHashMap<(usize, u8, Option<Effect>), Hop>,
@@ -281,21 +281,20 @@ impl Compiler<'_> {
         if let Some(&known) = self.properties.get(&(index, terms)) {
             return known;
         }
-        let (square, sets) = (&self.board.squares[index], &self.table.sets);
-        let mut places = sets.iter().map(|set| set.squares.iter().position(|&member| member == index)).enumerate();
-        let (set, place) = places.find_map(|(set, place)| Some((set, place?))).unwrap_or_default();
-        let (set_size, is_street) = (sets[set].squares.len() as u32, square.house_cost.is_some());
+        let (square, bit) = (&self.board.squares[index], self.board.mask_of([&index]));
+        let Property { members, set, set_size, .. } = self.deeds[bit.trailing_zeros() as usize];
+        let (place, is_street) = ((members & (bit - 1)).count_ones(), square.house_cost.is_some());
         let by_roll = if square.rent_times_roll && !is_street { BY_ROLL } else { 0 };
         let due = |holding: u32| match terms {
             _ if holding == 0 => 0,
             Some(Effect::RollTimes(times)) => BY_ROLL | times,
-            Some(Effect::RentTimes(times)) => by_roll | (times * rent(square, place as u32, set_size, holding)),
-            _ => by_roll | rent(square, place as u32, set_size, holding),
+            Some(Effect::RentTimes(times)) => by_roll | (times * rent(square, place, set_size, holding)),
+            _ => by_roll | rent(square, place, set_size, holding),
         };
         let rents: Vec<u32> = (0..=set_size * if is_street { 1 + HOTEL } else { 1 }).map(due).collect();
         let hop = Hop {
-            members: self.board.mask_of(&sets[set].squares),
-            property: self.board.mask_of([&index]).trailing_zeros() as u8,
+            members,
+            property: bit.trailing_zeros() as u8,
             set: set as u8,
             ..self.charge(effect::PROPERTY, &rents)
         };
