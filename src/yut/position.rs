@@ -57,7 +57,7 @@ impl Position {
 
     /// The pieces that have left the start. The engines always move them off it in order.
     #[inline(always)]
-    fn started(self) -> u8 {
+    pub fn started(self) -> u8 {
         (u64::BITS - self.squares.leading_zeros()).div_ceil(8) as u8
     }
 

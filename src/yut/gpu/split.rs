@@ -1,6 +1,5 @@
 //! Cutting game trees into subtrees by prefix, with nothing allocated for any one of them.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -27,32 +26,34 @@ struct Node {
     position: Position,
     /// The same, as the shader has it.
     packed: u32,
-    started: u8,
     stem: Stem,
 }
 
 impl Node {
-    const START: Self =
-        Self { position: Position::START, packed: 0, started: 0, stem: Stem { prefix: 0, score: 0, copies: 1 } };
+    const START: Self = Self { position: Position::START, packed: 0, stem: Stem { prefix: 0, score: 0, copies: 1 } };
 
     /// Also whether the move is one to search: legal, and by a piece that has started or is the first that waits.
     #[inline(always)]
     fn try_move(&self, rules: YutRules, piece: u8, roll: u8) -> (Self, bool) {
         let (position, score, is_legal) = self.position.try_move(rules, piece, roll);
         // The shader has 0 for the finish, as for the start.
-        let (change, starts) = ((position.square(piece) ^ self.position.square(piece)) % FINISH, piece == self.started);
+        let change = (position.square(piece) ^ self.position.square(piece)) % FINISH;
         let stem = Stem {
             prefix: self.stem.prefix * u32::from(rules.pieces) + u32::from(piece),
             score: self.stem.score + score as u16,
-            copies: self.stem.copies * select_unpredictable(starts, (rules.pieces - piece).into(), 1),
+            copies: self.stem.copies * self.position.copies(rules, piece) as u16,
         };
-        let (packed, started) = (self.packed ^ u32::from(change) << (5 * piece), self.started + u8::from(starts));
-        (Self { position, packed, started, stem }, is_legal & (piece <= self.started))
+        let packed = self.packed ^ u32::from(change) << (5 * piece);
+        (Self { position, packed, stem }, is_legal & (piece <= self.position.started()))
     }
 }
 
 fn add_subtrees(flight: &mut Flight, nodes: &[Node], rolls: u32) {
-    flight.roots.extend(nodes.iter().map(|node| Root { position: node.packed, started: node.started.into(), rolls }));
+    flight.roots.extend(nodes.iter().map(|node| Root {
+        position: node.packed,
+        started: node.position.started().into(),
+        rolls,
+    }));
     flight.stems.extend(nodes.iter().map(|node| node.stem));
 }
 
