@@ -94,9 +94,19 @@ pub struct Outputs<'a> {
 
 impl Outputs<'_> {
     pub fn write<R: Report>(self, report: &R, draw: impl FnOnce(&R) -> String) -> Result<()> {
-        // Neither failure may cost the user the other result.
-        let drawn = self.drawing.map_or(Ok(()), |file| file.write(draw(report).as_bytes()));
-        drawn.and(self.result.write(&self.args.render(report)?))
+        let drawing = self.wants_drawing().then(|| draw(report));
+        let result = self.args.render(report);
+        self.write_rendered(result, drawing)
+    }
+
+    pub fn wants_drawing(&self) -> bool {
+        self.drawing.is_some()
+    }
+
+    /// Neither failure may cost the user the other result.
+    pub fn write_rendered(self, result: Result<Vec<u8>>, drawing: Option<String>) -> Result<()> {
+        let drawn = self.drawing.zip(drawing).map_or(Ok(()), |(file, drawing)| file.write(drawing.as_bytes()));
+        drawn.and(self.result.write(&result?))
     }
 }
 

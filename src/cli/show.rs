@@ -47,8 +47,7 @@ pub struct Shown {
 pub fn run(args: &Args) -> Result<Status> {
     let inputs: Vec<&Path> = args.files.iter().chain(&args.board).map(PathBuf::as_path).collect();
     output::keep_apart(&inputs, &[&args.output.output, &args.svg].map(Option::as_deref))?;
-    let (destination, format) = (args.output.destination()?, args.output.format());
-    let drawing_file = destination.beside(args.svg.as_deref())?;
+    let (outputs, format) = (args.output.open(args.svg.as_deref())?, args.output.format());
     let documents = args.files.iter().map(|path| Document::read(path)).collect::<Result<Vec<_>, _>>()?;
 
     let shown = match &documents[..] {
@@ -56,12 +55,10 @@ pub fn run(args: &Args) -> Result<Status> {
         [only] => one(args, only, format)?,
         several => one_after_another(args, several, format)?,
     };
-    if drawing_file.is_some() && shown.drawing.is_none() {
+    if outputs.wants_drawing() && shown.drawing.is_none() {
         refuse!("--svg draws benchmark records, or one result of a Monopoly job, and this is neither");
     }
-    // A drawing that fails must not cost the user the result.
-    let drawn = drawing_file.zip(shown.drawing).map_or(Ok(()), |(file, drawing)| file.write(drawing.as_bytes()));
-    drawn.and(destination.write(&shown.result)).map(|()| Status::Done)
+    outputs.write_rendered(Ok(shown.result), shown.drawing).map(|()| Status::Done)
 }
 
 fn benchmarks(documents: &[Document], format: Format) -> Result<Shown> {
@@ -77,8 +74,8 @@ fn one(args: &Args, document: &Document, format: Format) -> Result<Shown> {
     let result = match &*document.kind {
         CHECKPOINT => return one(args, &read_checkpoint(document)?, format),
         Fleet::KIND => {
-            let drawing = Some(document.parse::<Fleet>(Fleet::KIND)?.draw());
-            return Ok(Shown { result: again::<Fleet>(document, format)?, drawing });
+            let fleet: Fleet = document.parse(Fleet::KIND)?;
+            return Ok(Shown { result: as_stored(&fleet, document, format)?, drawing: Some(fleet.draw()) });
         }
         BenchRecord::KIND => format.render(&BenchRecord::read(document)?)?,
         BenchComparison::KIND => again::<BenchComparison>(document, format)?,
@@ -92,8 +89,11 @@ fn one(args: &Args, document: &Document, format: Format) -> Result<Shown> {
 }
 
 pub fn again<R: Report + DeserializeOwned>(document: &Document, format: Format) -> Result<Vec<u8>> {
-    let report: R = document.parse(&document.kind)?;
-    if format == Format::Json { Ok(document.json.clone().into()) } else { format.render(&report) }
+    as_stored(&document.parse::<R>(&document.kind)?, document, format)
+}
+
+fn as_stored(report: &impl Report, document: &Document, format: Format) -> Result<Vec<u8>> {
+    if format == Format::Json { Ok(document.json.clone().into()) } else { format.render(report) }
 }
 
 fn one_after_another(args: &Args, documents: &[Document], format: Format) -> Result<Shown> {
