@@ -26,15 +26,13 @@ const RANDOM = 2u;
 const MAX_CASH = 1000000000u;
 const NEVER = 0xffffffffu;
 
-// What a hop ends with. Their order matters: all from FINE on are rare, and the last two are for each player.
-const PROPERTY = 2u;
+// What a hop ends with. All from FINE on are rare. The one after PAY_EACH collects from each player instead.
 const DRAW = 3u;
 const FINE = 4u;
 const KEEP = 5u;
 const POT = 6u;
 const REPAIRS = 7u;
 const PAY_EACH = 8u;
-const COLLECT_EACH = 9u;
 
 const END = 0u;
 const BY_ROLL = 0x80000000u;

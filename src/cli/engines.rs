@@ -167,8 +167,9 @@ impl EngineSetArgs {
         let adapters = gpu::adapters();
         let infos = gpu::infos(&adapters);
         match gpu::insist_on_one(&infos, self.require_hardware) {
-            Err(advice) if !self.names_any() && !self.require_hardware => console.note(advice.to_string()),
-            outcome => outcome.map(|()| gpu::unused_cards(&infos))?.into_iter().for_each(|cause| console.warn(cause)),
+            Ok(()) => gpu::unused_cards(&infos).into_iter().for_each(|cause| console.warn(cause)),
+            Err(advice) if self.names_any() || self.require_hardware => return Err(advice),
+            Err(advice) => console.note(advice.to_string()),
         }
         Ok(adapters)
     }

@@ -10,8 +10,7 @@ use crate::board::Board;
 use crate::error::refuse;
 use crate::monopoly::odds::Odds;
 use crate::monopoly::rents::{ranked_sets, rents};
-use crate::report::monopoly::OddsReport;
-use crate::report::monopoly::drawing;
+use crate::report::monopoly::{OddsReport, drawing};
 
 #[derive(clap::Args)]
 pub struct ExtraArgs {

@@ -40,7 +40,6 @@ impl Outcome for Odds {
 
     fn check_shape(&self) -> Result<(), &'static str> {
         let squares = self.squares.len();
-
         ensure((2..=MAX_SQUARES).contains(&squares), "it has too few or too many squares")?;
         ensure(
             self.squares.iter().enumerate().all(|(index, square)| square.index == index),

@@ -1,6 +1,6 @@
 //! Dynamic programming forwards over positions, in time linear in the rolls.
 //!
-//! GameCounts that reach the same position have the same futures, whichever piece is which. So after each roll it is
+//! Games that reach the same position have the same futures, whichever piece is which. So after each roll it is
 //! enough to keep, for each position, the best score, the first line that has it, and the numbers of games.
 
 use rustc_hash::FxHashMap;
