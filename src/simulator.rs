@@ -114,7 +114,7 @@ impl Simulator {
         Ok(answers)
     }
 
-    pub(crate) fn sample<J: sampling::Job>(&mut self, job: &J, control: &Control) -> Result<J::Outcome> {
+    pub(crate) fn sample<J: sampling::StoredJob>(&mut self, job: &J, control: &Control) -> Result<J::Outcome> {
         sampling::run(job, self.engines(control)?, control)
     }
 

@@ -11,7 +11,7 @@ use super::signals::stop_on_signal;
 use crate::control::Control;
 use crate::engine::Options;
 use crate::error::refuse;
-use crate::sampling::{Job, Shard};
+use crate::sampling::{Shard, StoredJob};
 use crate::simulator::Simulator;
 use crate::text::parse_count;
 
@@ -85,7 +85,11 @@ impl Runs {
     }
 
     /// `repeat` gives the arguments that run one index of the job again, or all of it.
-    pub fn run<J: Job>(&mut self, job: &J, repeat: impl FnOnce(Option<u32>) -> Vec<String>) -> Result<J::Outcome> {
+    pub fn run<J: StoredJob>(
+        &mut self,
+        job: &J,
+        repeat: impl FnOnce(Option<u32>) -> Vec<String>,
+    ) -> Result<J::Outcome> {
         let outcome = self.console.with_progress(&self.control, || self.simulator.sample(job, &self.control));
         // The answer must not wait for a GPU that turned out not to be needed.
         self.simulator.detach();

@@ -42,7 +42,6 @@ impl Job {
 
 impl sampling::Job for Job {
     type Simulation = Model;
-    type Outcome = Results;
 
     fn simulation(&self) -> Arc<Model> {
         self.model.clone()
@@ -69,6 +68,10 @@ impl sampling::Job for Job {
         };
         !self.model.game.counters.iter().zip(&tally.sums).all(is_precise)
     }
+}
+
+impl sampling::StoredJob for Job {
+    type Outcome = Results;
 
     fn unstarted(&self) -> Results {
         Results::unstarted(&self.model.game, self.model.seed, self.extent)

@@ -95,7 +95,6 @@ impl Job {
 
 impl sampling::Job for Job {
     type Simulation = Walkers;
-    type Outcome = Odds;
 
     fn simulation(&self) -> Arc<Walkers> {
         Arc::new(Walkers::new(self.board.clone(), self.size.seed))
@@ -119,6 +118,10 @@ impl sampling::Job for Job {
             100.0 * INTERVAL_95 * widest() > points || walkers() < self.doubts.walkers_for(points)
         })
     }
+}
+
+impl sampling::StoredJob for Job {
+    type Outcome = Odds;
 
     fn unstarted(&self) -> Odds {
         let (size, precision, shard) = (self.size, self.precision, self.shard);

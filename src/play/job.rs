@@ -53,7 +53,6 @@ impl Job {
 
 impl sampling::Job for Job {
     type Simulation = GameSimulation;
-    type Outcome = Standings;
 
     fn simulation(&self) -> Arc<GameSimulation> {
         self.simulation.clone()
@@ -73,6 +72,10 @@ impl sampling::Job for Job {
         };
         self.extent.precision.is_some_and(|points| !tally.wins.iter().all(|&wins| is_precise(wins, points)))
     }
+}
+
+impl sampling::StoredJob for Job {
+    type Outcome = Standings;
 
     fn warnings(&self, _: &Progress<Tally>) -> Vec<String> {
         self.simulation.setup.table.warnings()

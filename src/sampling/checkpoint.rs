@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Job, Outcome, Progress, differences};
+use super::{Outcome, Progress, StoredJob, TallyOf, differences};
 use crate::document::{self, Document, Header};
 use crate::error::{Error, Result, refuse};
 use crate::file::{self, cannot_write};
@@ -44,7 +44,7 @@ pub fn read_checkpoint(document: &Document) -> Result<Document> {
 }
 
 /// How far the checkpoint at `path` has got with `job`; `None` if there is no such file.
-pub fn resume<J: Job>(path: &Path, job: &J) -> Result<Option<Progress<<J::Outcome as Outcome>::Tally>>> {
+pub fn resume<J: StoredJob>(path: &Path, job: &J) -> Result<Option<Progress<TallyOf<J>>>> {
     if !path.exists() {
         return Ok(None);
     }

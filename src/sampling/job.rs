@@ -15,15 +15,12 @@ use crate::error::Result;
 /// Everything that a run's counts depend on. A job to a precision grows in *stages* of one size.
 pub trait Job: Sync {
     type Simulation: Simulation;
-    type Outcome: Outcome<Tally = <Self::Simulation as Simulation>::Tally>;
 
     fn simulation(&self) -> Arc<Self::Simulation>;
     fn extent(&self) -> Extent;
     /// The start of `indexes`, for as far as they all make the same steps.
     fn span(&self, indexes: Range<u32>) -> Span;
-    fn lacks_precision(&self, tally: &<Self::Simulation as Simulation>::Tally) -> bool;
-    /// The result before any work is done.
-    fn unstarted(&self) -> Self::Outcome;
+    fn lacks_precision(&self, tally: &TallyOf<Self>) -> bool;
 
     /// About how many steps the run will make in all.
     fn work(&self) -> u64 {
@@ -33,10 +30,30 @@ pub trait Job: Sync {
         let stages = if extent.precision.is_some() { EXPECTED_STAGES } else { 1 };
         first.work().saturating_add(rest.work()).saturating_mul(stages)
     }
+}
+
+pub type TallyOf<J> = <<J as Job>::Simulation as Simulation>::Tally;
+
+/// A job whose result can be written out, resumed and merged.
+pub trait StoredJob: Job {
+    type Outcome: Outcome<Tally = TallyOf<Self>>;
+
+    /// The result before any work is done.
+    fn unstarted(&self) -> Self::Outcome;
 
     /// Reasons to trust the result less than its errors suggest.
-    fn warnings(&self, _: &Progress<<Self::Simulation as Simulation>::Tally>) -> Vec<String> {
+    fn warnings(&self, _: &Progress<TallyOf<Self>>) -> Vec<String> {
         Vec::new()
+    }
+
+    fn outcome(&self, progress: &Progress<TallyOf<Self>>) -> Self::Outcome {
+        let mut outcome = self.unstarted();
+        outcome.set_progress(progress);
+        self.warnings(progress).iter().for_each(|warning| outcome.warn(warning));
+        if progress.effort.complete && self.lacks_precision(&progress.tally) {
+            outcome.warn("the limit on the size of a job came before the precision that was asked for");
+        }
+        outcome
     }
 }
 

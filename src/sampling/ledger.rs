@@ -8,8 +8,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::roster::{Roster, Standing, WorkerId};
-use super::{Contribution, Effort, Job, Outcome, Progress, Span, checkpoint};
-use crate::control::{Control, Note};
+use super::{Contribution, Effort, Job, Progress, Span, TallyOf};
+use crate::control::Control;
 use crate::engine::{Check, EngineInfo};
 use crate::error::Result;
 
@@ -17,12 +17,14 @@ const SAVE_EVERY: Duration = Duration::from_secs(2);
 /// How often an idle engine looks at whether the run has been stopped.
 const IDLE_WAIT: Duration = Duration::from_millis(50);
 
-pub type TallyOf<J> = <<J as Job>::Outcome as Outcome>::Tally;
+/// Keeps how far a job has got, in case it is stopped.
+pub type Save<'a, J> = &'a (dyn Fn(&Progress<TallyOf<J>>) + Sync);
 
 pub struct Ledger<'a, J: Job> {
     pub job: &'a J,
     pub control: &'a Control,
     check: Check,
+    save: Save<'a, J>,
     state: Mutex<State<TallyOf<J>>>,
     changed: Condvar,
 }
@@ -51,7 +53,13 @@ pub struct Finished<T> {
 }
 
 impl<'a, J: Job> Ledger<'a, J> {
-    pub fn new(job: &'a J, mut progress: Progress<TallyOf<J>>, check: Check, control: &'a Control) -> Self {
+    pub fn new(
+        job: &'a J,
+        mut progress: Progress<TallyOf<J>>,
+        check: Check,
+        control: &'a Control,
+        save: Save<'a, J>,
+    ) -> Self {
         begin_next_stage(job, &mut progress);
         let state = State {
             next: progress.left().start,
@@ -64,7 +72,7 @@ impl<'a, J: Job> Ledger<'a, J> {
             start: None,
             saved: Instant::now(),
         };
-        Self { job, control, check, state: Mutex::new(state), changed: Condvar::new() }
+        Self { job, control, check, save, state: Mutex::new(state), changed: Condvar::new() }
     }
 
     fn state(&self) -> MutexGuard<'_, State<TallyOf<J>>> {
@@ -165,30 +173,13 @@ impl<'a, J: Job> Ledger<'a, J> {
         begin_next_stage(self.job, &mut state.progress);
         self.changed.notify_all();
         if state.saved.elapsed() >= SAVE_EVERY {
-            self.save_or_warn(self.outcome_of(&state.progress));
+            (self.save)(&state.progress);
             state.saved = Instant::now();
         }
     }
 
-    pub fn outcome(&self) -> J::Outcome {
-        self.outcome_of(&self.state().progress)
-    }
-
-    fn outcome_of(&self, progress: &Progress<TallyOf<J>>) -> J::Outcome {
-        let mut outcome = self.job.unstarted();
-        outcome.set_progress(progress);
-        self.job.warnings(progress).iter().for_each(|warning| outcome.warn(warning));
-        if progress.effort.complete && self.job.lacks_precision(&progress.tally) {
-            outcome.warn("the limit on the size of a job came before the precision that was asked for");
-        }
-        outcome
-    }
-
-    /// A full disk must not throw away the work that is still safe in memory.
-    pub fn save_or_warn(&self, outcome: J::Outcome) {
-        if let Some(Err(failure)) = self.control.checkpoint().map(|path| checkpoint::save(path, outcome)) {
-            self.control.note(&Note::Warning(failure.to_string()));
-        }
+    pub fn progress(&self) -> Progress<TallyOf<J>> {
+        self.state().progress.clone()
     }
 }
 

@@ -38,7 +38,7 @@ pub use extent::{EXPECTED_STAGES, Extent};
 pub use games_run::GamesRun;
 #[cfg(feature = "cli")]
 pub use job::read_outcome;
-pub use job::{Job, Outcome, Progress, differences, ensure};
+pub use job::{Job, Outcome, Progress, StoredJob, TallyOf, differences, ensure};
 #[cfg(feature = "cli")]
 pub use merge::merge;
 pub use merge::merge_numbered;

@@ -180,7 +180,6 @@ impl Outcome for Total {
 
 impl Job for Squares {
     type Simulation = Self;
-    type Outcome = Total;
 
     fn simulation(&self) -> Arc<Self> {
         Arc::new(self.clone())
@@ -197,6 +196,10 @@ impl Job for Squares {
     fn lacks_precision(&self, _: &Sum) -> bool {
         false
     }
+}
+
+impl StoredJob for Squares {
+    type Outcome = Total;
 
     fn unstarted(&self) -> Total {
         Total::default()
