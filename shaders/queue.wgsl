@@ -13,8 +13,8 @@
 //   fn count_game(copy)                     adds to the counts that begin at `results.counts[counts_of(copy)]`
 //   fn end_dispatch(thread)                 before `game` is saved; every thread calls it
 
-// The counts are kept in several copies, so that threads seldom meet on one word. The sample has one more to itself.
-const COPIES = 16u;
+// The counts are kept in several copies, so that threads seldom meet on one word. The sample has the first to itself.
+const SAMPLE = 0u;
 
 // What a thread is doing.
 const NEEDS_GAME = 0u;
@@ -29,6 +29,8 @@ struct Parameters {
     steps: u32,
     // Of one copy of the counts.
     count_words: u32,
+    // Besides the sample's. It is a power of two.
+    copies: u32,
     cycles: u32,
     // The workgroups from here on have nothing saved.
     saved_workgroups: u32,
@@ -64,6 +66,10 @@ struct Saved {
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 @group(0) @binding(1) var<storage, read_write> results: Results;
 @group(0) @binding(2) var<storage, read_write> saved: array<Saved>;
+
+fn copy_for(workgroup: u32) -> u32 {
+    return 1u + (workgroup & (parameters.copies - 1u));
+}
 
 fn counts_of(copy: u32) -> u32 {
     return copy * parameters.count_words;
@@ -117,7 +123,7 @@ fn play(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
             let place = atomicAdd(&results.taken, 1u);
             status = FOUND_QUEUE_EMPTY;
             if place < parameters.games {
-                saved[slot].copy = select(workgroup.x % COPIES, COPIES, is_sampled(parameters.checking, place));
+                saved[slot].copy = select(copy_for(workgroup.x), SAMPLE, is_sampled(parameters.checking, place));
                 start_game(index_to_play(parameters.checking, parameters.first_game + place, workgroup.x));
                 status = PLAYING;
             }

@@ -83,7 +83,7 @@ fn flush(place: u32, amount: u32) {
 }
 
 fn sums_of(copy: u32) -> u32 {
-    return select(0u, SUM_WORDS, copy == COPIES);
+    return select(0u, SUM_WORDS, copy == SAMPLE);
 }
 
 fn total_within(counter: u32, most: u32) -> u32 {
@@ -136,7 +136,7 @@ fn end_dispatch(thread: Thread) {
     game.card_generator = card_generator;
     workgroupBarrier();
     for (var word = thread.lane; word < 2u * SUM_WORDS; word += WORKGROUP_SIZE) {
-        let copy = select(thread.workgroup % COPIES, COPIES, word >= SUM_WORDS);
+        let copy = select(copy_for(thread.workgroup), SAMPLE, word >= SUM_WORDS);
         flush(counts_of(copy) + word % SUM_WORDS, atomicLoad(&sums[word]));
     }
 }

@@ -16,6 +16,9 @@ pub const FIRST_THREADS: u32 = 1024;
 const GAMES_EACH: u32 = 32;
 /// While the threads are being searched for, dispatches are short, so that a wrong number costs little.
 const SEARCHING_SECONDS: f64 = 0.002;
+/// The copies of the counts are no larger than this, unless there is only one.
+pub const MOST_COPIED_WORDS: usize = 1 << 17;
+const MOST_COPIES: usize = 16;
 
 /// What is put in the queue.
 pub struct Games {
@@ -33,6 +36,11 @@ impl Games {
         Self { indexes, steps, count_words, checking: Checking::new(Default::default(), 0), has_load_fault: false }
     }
 
+    /// Of the counts, besides the sample's. Threads seldom meet among many counts, so those need fewer copies.
+    pub(super) fn copies(&self) -> usize {
+        1 << (MOST_COPIED_WORDS / self.count_words.max(1)).clamp(1, MOST_COPIES).ilog2()
+    }
+
     fn count(&self) -> u32 {
         self.indexes.end - self.indexes.start
     }
@@ -46,6 +54,7 @@ pub struct Parameters {
     pub games: u32,
     pub steps: u32,
     pub count_words: u32,
+    pub copies: u32,
     pub cycles: u32,
     pub saved_workgroups: u32,
     pub probe_turns: u32,
@@ -59,6 +68,7 @@ impl Parameters {
             games: games.count(),
             steps: games.steps,
             count_words: games.count_words as u32,
+            copies: games.copies() as u32,
             cycles,
             saved_workgroups,
             probe_turns: 2,

@@ -6,10 +6,10 @@ mod width;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use launches::Failure;
 #[cfg(feature = "cli")]
 pub use launches::Parameters;
 pub use launches::{FIRST_THREADS, Games, Launcher, QueueCounters};
+use launches::{Failure, MOST_COPIED_WORDS};
 
 use super::checking::{self, Checking, Spread};
 use super::{Binding, Gpu, Kernel, Shader};
@@ -17,8 +17,8 @@ use crate::control::Control;
 use crate::error::Result;
 
 const SOURCE: &str = include_str!("../../../shaders/queue.wgsl");
-/// Of the counts. The sample has one more to itself.
-const COPIES: usize = 16;
+/// The copy of the counts that the sample has to itself.
+const SAMPLE: usize = 0;
 pub const RESULTS: usize = 1;
 const SAVED: usize = 2;
 /// Twice what the largest cards hold.
@@ -64,7 +64,8 @@ pub struct Queue {
 impl Queue {
     /// It starts no more threads than `expected`.
     pub fn new(gpu: &Arc<Gpu>, game: &GameKernel<'_>, expected: u32) -> Result<Self> {
-        let results = Binding::Results((QueueCounters::WORDS + (COPIES + 1) * game.most_count_words) as u64);
+        let all_copies = game.most_count_words + game.most_count_words.max(MOST_COPIED_WORDS);
+        let results = Binding::Results((QueueCounters::WORDS + all_copies) as u64);
         let mut bindings = [&[results, Binding::State], game.tables].concat();
         let mut saved = vec![(SAVED, 1)];
         if let Some(words) = game.more_saved_words {
@@ -101,14 +102,14 @@ impl Queue {
                 ..*games
             };
             for (copy, counts) in self.empty_the_queue(&part, control)?.chunks(games.count_words).enumerate() {
-                add(counts, copy == COPIES)?;
+                add(counts, copy == SAMPLE)?;
             }
         }
         Ok(())
     }
 
     fn empty_the_queue(&mut self, games: &Games, control: &Control) -> Result<Vec<u32>> {
-        let words = QueueCounters::WORDS + (COPIES + 1) * games.count_words;
+        let words = QueueCounters::WORDS + (1 + games.copies()) * games.count_words;
         self.kernel.write(RESULTS, &vec![0u32; words])?;
         self.make_room(self.launcher.most_threads_for(games))?;
         let mut launches = self.launcher.begin(games, control);
@@ -194,9 +195,9 @@ mod tests {
     #[test]
     fn the_host_and_the_shader_lay_memory_out_alike() {
         let shader = &shader(&[COUNTDOWN], 64, Vec::new());
-        let parameters = offsets!(Parameters: checking, first_game, games, steps, count_words, cycles, saved_workgroups, probe_turns);
+        let parameters = offsets!(Parameters: checking, first_game, games, steps, count_words, copies, cycles, saved_workgroups, probe_turns);
         assert_twin(shader, "Parameters", parameters);
         assert_twin(shader, "Results", offsets!(QueueCounters: taken, finished, cycles, loops_were_cut, gave_up));
-        assert_eq!(constant(shader, "COPIES"), COPIES);
+        assert_eq!(constant(shader, "SAMPLE"), SAMPLE);
     }
 }
