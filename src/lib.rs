@@ -79,7 +79,8 @@ pub mod internal {
     pub use crate::monopoly::walkers::Walkers;
     pub use crate::pace::Pace;
     pub use crate::play::gpu::{self as play_gpu, shader as play_shader};
-    pub use crate::play::setup::Setup;
+    pub use crate::play::list::TableList;
+    pub use crate::play::setup::{Counting, Setup};
     pub use crate::play::simulation::GameSimulation;
     pub use crate::random::{Dice, Generator, Purpose, Roller};
     pub use crate::sampling::{BATCH_SECONDS, Runner, Simulation, Span};

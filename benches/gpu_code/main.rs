@@ -14,8 +14,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use ash::vk::DescriptorType;
-use dicewalk::internal::{AnyCard, Shader, monopoly_shader, play_shader, yut_shader};
-use dicewalk::{Board, YutRules};
+use dicewalk::internal::{AnyCard, Counting, Setup, Shader, monopoly_shader, play_shader, yut_shader};
+use dicewalk::{Board, Table, YutRules};
 
 /// The driver reads the card from its environment, so each gets a process. The headline figure is the last one's.
 const CARDS: [(&str, &str); 2] = [("RDNA3", "gfx1100"), ("RDNA2", "navi21")];
@@ -32,7 +32,7 @@ fn main() -> Result<()> {
     let drivers: Vec<_> = manifests.filter(|path| path.to_string_lossy().contains("radeon_icd")).collect();
     ensure!(!drivers.is_empty(), "Mesa's AMD driver is missing (Debian and Ubuntu: apt install mesa-vulkan-drivers)");
     own_game::check_yardstick()?;
-    let uses = paths::STYLES.iter().map(|style| paths::uses(&paths::table(style)?)).collect::<Result<Vec<_>>>()?;
+    let uses = paths::STYLES.iter().map(|style| paths::uses(&paths::setup(style)?)).collect::<Result<Vec<_>>>()?;
     let uses = serde_json::to_string(&uses)?;
     for (name, family) in CARDS {
         println!("\n{name} ({family})");
@@ -58,14 +58,16 @@ fn report(is_headline: bool) -> Result<()> {
     for (key, value) in [("winner", "worth"), ("bankruptcies", "2"), ("deeds", "2"), ("lap_first", "true")] {
         short_game.set_rule(key, value)?;
     }
+    let list = Setup::list(paths::setup("dealer")?.tables, 0..128, Counting::Wins { blocks: 1 }, 0, false);
     let kernels = [
-        ("whole games", "play", play_shader(&paths::table("simple")?, &AnyCard)),
-        ("dealers", "play", play_shader(&paths::table("dealer")?, &AnyCard)),
+        ("whole games", "play", play_shader(&paths::setup("simple")?, &AnyCard)),
+        ("dealers", "play", play_shader(&paths::setup("dealer")?, &AnyCard)),
         (
             "dealers, short game",
             "play",
-            play_shader(&dicewalk::Table::new(&short_game, &["style=dealer"; 8])?, &AnyCard),
+            play_shader(&Setup::new(Table::new(&short_game, &["style=dealer"; 8])?, 0, false), &AnyCard),
         ),
+        ("dealers, a list", "play", play_shader(&list, &AnyCard)),
         ("chutes, the driver", "dicewalk_play", own_game::on_the_driver()?),
         ("chutes, alone", "play", own_game::written_alone()),
         ("yut, best score", "search", yut_shader(YutRules::default(), false, &AnyCard)),
@@ -103,7 +105,7 @@ fn report(is_headline: bool) -> Result<()> {
     let names = paths::names(&kernels[0].2);
     let uses: Vec<Vec<_>> = serde_json::from_str(&std::env::var(USES_VARIABLE)?)?;
     for (style, uses) in paths::STYLES.iter().zip(uses) {
-        let lengths = paths::lengths(&compile(&paths::marked(&paths::table(style)?), "play")?.assembly, names.len())?;
+        let lengths = paths::lengths(&compile(&paths::marked(&paths::setup(style)?), "play")?.assembly, names.len())?;
         paths::report(style, &names, &lengths, &uses, is_asked_for("--paths"))?;
     }
     if is_headline {

@@ -26,8 +26,8 @@ const SPARE_COUNTS: usize = 1400;
 /// The default job, and the same with dealers.
 pub const STYLES: [&str; 2] = ["simple", "dealer"];
 
-pub fn table(style: &str) -> Result<Table> {
-    Ok(Table::new(&Board::load("us")?, &vec![format!("style={style}"); 4])?)
+pub fn setup(style: &str) -> Result<Setup> {
+    Ok(Setup::new(Table::new(&Board::load("us")?, &vec![format!("style={style}"); 4])?, 0, false))
 }
 
 pub fn names(shader: &Shader) -> Vec<&str> {
@@ -35,8 +35,8 @@ pub fn names(shader: &Shader) -> Vec<&str> {
 }
 
 /// The shader with `statement` at the start of each path, and with `more` at its end.
-fn with_statements(table: &Table, statement: impl Fn(usize) -> String, more: &str) -> Shader {
-    let (shader, mut paths) = (play_shader(table, &AnyCard), 0..);
+fn with_statements(setup: &Setup, statement: impl Fn(usize) -> String, more: &str) -> Shader {
+    let (shader, mut paths) = (play_shader(setup, &AnyCard), 0..);
     let line = |line: &str| {
         let path = line.trim().starts_with(COMMENT).then(|| paths.next()).flatten();
         path.map_or_else(|| line.into(), &statement) + "\n"
@@ -44,10 +44,10 @@ fn with_statements(table: &Table, statement: impl Fn(usize) -> String, more: &st
     Shader::new(shader.source.lines().map(line).collect::<String>() + more, shader.constants, shader.entry_points)
 }
 
-pub fn marked(table: &Table) -> Shader {
-    let paths = names(&play_shader(table, &AnyCard)).len();
+pub fn marked(setup: &Setup) -> Shader {
+    let paths = names(&play_shader(setup, &AnyCard)).len();
     let marks = format!("var<workgroup> marks: array<array<atomic<u32>, WORKGROUP_SIZE>, {paths}>;");
-    with_statements(table, |path| format!("atomicXor(&marks[{path}][lane], lane);"), &marks)
+    with_statements(setup, |path| format!("atomicXor(&marks[{path}][lane], lane);"), &marks)
 }
 
 /// The instructions of each path, in the assembly of the marked shader. A path lasts until the next one, or to the end of
@@ -81,8 +81,8 @@ pub fn lengths(assembly: &str, paths: usize) -> Result<Vec<f64>> {
 }
 
 /// For each path, how often the wave took it and how often its lanes did, for every 32 rolls.
-pub fn uses(table: &Table) -> Result<Vec<(f64, f64)>> {
-    let plain = play_shader(table, &AnyCard);
+pub fn uses(setup: &Setup) -> Result<Vec<(f64, f64)>> {
+    let plain = play_shader(setup, &AnyCard);
     let (names, steps) = (names(&plain), 1 + STEPS_PER_CYCLE as usize);
     let paths = names.len();
     // The first row is of totals. Each later one is a step with whatever follows it, and has the most times that any lane
@@ -103,8 +103,7 @@ pub fn uses(table: &Table) -> Result<Vec<(f64, f64)>> {
         }}"
     );
     let gpu = Gpu::open(adapters().first().context("there is no adapter")?)?;
-    let setup = Setup::new(table.clone(), 0, false);
-    let mut queue = play_gpu::queue(&gpu, &setup, with_statements(table, count, &counting), 1)?;
+    let mut queue = play_gpu::queue(&gpu, setup, with_statements(setup, count, &counting), 10_000, 1)?;
     queue.make_room(256)?;
 
     let (mut uses, start) = (vec![(0.0, 0.0); paths], QueueCounters::WORDS + SPARE_COUNTS);

@@ -116,7 +116,7 @@ fn cycles_of_games(gpu: &Arc<Gpu>) -> Result<Vec<u8>> {
     let rolls_of = |game: u32| Ok(cpu.run(&span(game..game + 1), &Control::default())?.rolls);
     let rolls: Vec<u64> = (0..SAMPLE).map(rolls_of).collect::<Result<_>>()?;
 
-    let mut queue = play_gpu::queue(gpu, &simulation.setup, play_shader(&simulation.setup.table, &**gpu), 1)?;
+    let mut queue = play_gpu::queue(gpu, &simulation.setup, play_shader(&simulation.setup, &**gpu), 300, 1)?;
     queue.make_room(64)?;
     let games = Games::new(0..SAMPLE, 300, 0);
     let mut progress = QueueCounters::default();

@@ -1,10 +1,11 @@
 // Who has won a game, and counting it. Twin of src/play/cpu/ending.rs.
 
-// Places among the counts. Rolls and cash take two words each, the low one first.
+// Places among the counts of a block. Rolls and cash take two words each, the low one first.
 const UNFINISHED = 0u;
 const ROLLS = 2u;
 const CASH = 4u;
 const WINS = 8u;
+// The rest are there only if everything is counted.
 const SURVIVED = 16u;
 const SEAT_WINS = 24u;
 const COMPLETED = 32u;
@@ -46,7 +47,8 @@ fn find_winner() -> u32 {
 }
 
 fn count_game(copy: u32) {
-    let counts = counts_of(copy);
+    let block_words = select(SURVIVED, LENGTHS + parameters.steps, COUNTS_EVERYTHING);
+    let counts = counts_of(copy) + select(0u, game.block * block_words, IS_LIST);
     let winner = find_winner();
     let is_won = winner != bank();
     var completed = 0u;
@@ -55,19 +57,23 @@ fn count_game(copy: u32) {
         completed |= load(LISTED_AT + seat);
         if ((game.alive >> seat) & 1u) == 1u {
             add_wide(counts + CASH, cash(seat));
-            atomicAdd(&results.counts[counts + SURVIVED + player_of(seat)], 1u);
+            if COUNTS_EVERYTHING {
+                atomicAdd(&results.counts[counts + SURVIVED + player_of(seat)], 1u);
+            }
         }
     }
     // path: counting, the winner
     add_wide(counts + ROLLS, game.rolls);
-    if is_won {
-        atomicAdd(&results.counts[counts + WINS + player_of(winner)], 1u);
+    atomicAdd(&results.counts[counts + select(UNFINISHED, WINS + player_of(winner & 7u), is_won)], 1u);
+    if COUNTS_EVERYTHING && is_won {
+        // That the rounds have run out is found only in the round after the last.
+        let last_round = min(game.turn / 8u, parameters.steps);
+        atomicAdd(&results.counts[counts + LENGTHS + last_round - 1u], 1u);
         atomicAdd(&results.counts[counts + SEAT_WINS + winner], 1u);
     }
-    // That the rounds have run out is found only in the round after the last.
-    let last_round = min(game.turn / 8u, parameters.steps);
-    atomicAdd(&results.counts[counts + select(UNFINISHED, LENGTHS + last_round - 1u, is_won)], 1u);
-    count_sets(counts, completed, select(0u, load(LISTED_AT + winner), is_won));
+    if COUNTS_EVERYTHING {
+        count_sets(counts, completed, select(0u, load(LISTED_AT + winner), is_won));
+    }
 }
 
 // Both have a bit for each set. The counts of sets won come 16 after those of sets completed, so one loop does for both:

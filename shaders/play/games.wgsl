@@ -11,7 +11,7 @@ override STEPS_PER_PURCHASE: u32;
 override PURCHASES_PER_RARE_PATHS: u32;
 override RARE_PATHS_PER_CYCLE: u32;
 
-@group(0) @binding(6) var<storage, read_write> saved_memory: array<u32>;
+@group(0) @binding(7) var<storage, read_write> saved_memory: array<u32>;
 
 fn play_a_step() {
     if game.phase == PASS_DICE {
@@ -109,6 +109,8 @@ fn drop_the_unused() {
     game.growing = narrowed(game.growing);
     game.built = narrowed(game.built);
     game.lapped = select(0u, game.lapped, HAS_FIRST_LAP);
+    game.table = table();
+    game.block = select(0u, game.block, IS_LIST);
     game.cards = select(Generator(), game.cards, DECK_ORDER == RANDOM);
 }
 

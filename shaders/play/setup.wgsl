@@ -16,15 +16,28 @@ fn shuffle_decks(cards: ptr<function, Generator>) {
     }
 }
 
+// Twin of `Setup::place`. Returns the game's own number.
+fn take_place(index: u32) -> u32 {
+    if !IS_LIST {
+        return index;
+    }
+    let nth = index % rules.games_each;
+    // An injected fault can ask for the index after the last.
+    game.table = min(index / rules.games_each, rules.last_table);
+    game.block = game.table * rules.blocks + nth % rules.blocks;
+    return rules.first_game + nth;
+}
+
 fn start_game(index: u32) {
     game = Game();
+    let number = take_place(index);
     for (var word = 0u; word < GAME_WORDS; word++) {
         // path: setting up, a word
-        store(word, tables.words[rules.opening + word]);
+        store(word, tables.words[rules.openings + table() * GAME_WORDS + word]);
     }
     // path: setting up, seeding
-    var cards = new_generator(rules.seed, index, PURPOSE_CARDS);
-    game.dice = new_generator(rules.seed, index, PURPOSE_DICE);
+    var cards = new_generator(rules.seed, number, PURPOSE_CARDS);
+    game.dice = new_generator(rules.seed, number, PURPOSE_DICE);
     shuffle_decks(&cards);
     game.players = 0x76543210u;
     for (var last = 1u; rules.fixed_seats == 0u && last < PLAYERS; last++) {
@@ -34,17 +47,17 @@ fn start_game(index: u32) {
         game.players ^= (change << (4u * last)) ^ (change << (4u * other));
     }
     // path: setting up, the rest
-    game.sold = rules.sold;
-    game.owner_ones = rules.owner_ones;
-    game.owner_twos = rules.owner_twos;
-    game.owner_fours = rules.owner_fours;
-    game.mortgaged = rules.mortgaged;
-    game.whole = rules.whole;
-    game.growing = rules.growing;
-    game.built = rules.built;
-    game.standing = rules.standing;
+    game.sold = seatings[table()].sold;
+    game.owner_ones = seatings[table()].owner_ones;
+    game.owner_twos = seatings[table()].owner_twos;
+    game.owner_fours = seatings[table()].owner_fours;
+    game.mortgaged = seatings[table()].mortgaged;
+    game.whole = seatings[table()].whole;
+    game.growing = seatings[table()].growing;
+    game.built = seatings[table()].built;
+    game.standing = seatings[table()].standing;
     game.alerts = rules.alerts;
-    game.keepers = rules.keepers;
+    game.keepers = seatings[table()].keepers;
     game.alive = (1u << PLAYERS) - 1u;
     deal_deeds(&cards);
     game.cards = cards;

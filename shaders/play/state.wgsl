@@ -52,6 +52,9 @@ struct Game {
     built: Mask,
     // Houses, and hotels.
     standing: vec2<u32>,
+    // Its place in a list.
+    table: u32,
+    block: u32,
     phase: u32,
     // Eight times the round, plus the seat.
     turn: u32,
@@ -172,12 +175,17 @@ fn player_of(seat: u32) -> u32 {
     return (game.players >> (4u * seat)) & 7u;
 }
 
+fn table() -> u32 {
+    return select(0u, game.table, IS_LIST);
+}
+
 fn strategy_of(seat: u32) -> Strategy {
-    return tables.strategies[player_of(seat)];
+    return seatings[table()].strategies[player_of(seat)];
 }
 
 fn terms_of(seat: u32, property: u32) -> Terms {
-    return tables.terms[player_of(seat)][property];
+    let first = rules.terms + 3u * ((table() * PLAYERS + player_of(seat)) * PROPERTIES + property);
+    return Terms(tables.words[first], tables.words[first + 1u], tables.words[first + 2u]);
 }
 
 fn may_buy(seat: u32) -> bool {

@@ -1,7 +1,8 @@
-// Whole games, one thread a game: what the host has compiled. Twin of src/play/compiled.rs and src/play/transitions.rs,
-// which explain the fields.
+// Whole games, one thread a game: what the host has compiled. Twin of compiled.rs, seating.rs and transitions.rs
+// in src/play, which explain the fields.
 
 override PLAYERS: u32;
+override PROPERTIES: u32;
 override DECKS: u32;
 override DECK_ORDER: u32;
 override DICE: u32;
@@ -20,6 +21,9 @@ override RENT_IN_JAIL: bool;
 override DEEDS: u32;
 override FEWEST_PLAYERS: u32;
 override WINNER: u32;
+// These two are of `Setup`.
+override IS_LIST: bool;
+override COUNTS_EVERYTHING: bool;
 // These five are `Modes`.
 override ROW: u32;
 override RESTING: u32;
@@ -105,18 +109,37 @@ struct Deck {
 
 struct Tables {
     properties: array<Property, 64>,
-    strategies: array<Strategy, 8>,
-    terms: array<array<Terms, 64>, 8>,
     loans: array<array<u32, 256>, 8>,
     decks: array<Deck, 4>,
     words: array<u32>,
 }
 
-// Twin of `Rules` in src/play/gpu/layout.rs.
+// These two have their twins in src/play/gpu/layout.rs.
 struct Rules {
     seed: vec2<u32>,
     properties: Mask,
-    // These, and the words at `opening`, are a game before its first turn.
+    // The games of each table in a list.
+    first_game: u32,
+    games_each: u32,
+    last_table: u32,
+    blocks: u32,
+    // Places in `words`. Each table has its own opening and terms.
+    faces: u32,
+    openings: u32,
+    terms: u32,
+    alerts: u32,
+    fixed_seats: u32,
+    fine: u32,
+    auctions: u32,
+    pay_for_deeds: u32,
+    houses: u32,
+    hotels: u32,
+    padding: vec2<u32>,
+}
+
+struct Seating {
+    strategies: array<Strategy, 8>,
+    // The rest, and the words of its opening, are a game before its first turn.
     sold: Mask,
     owner_ones: Mask,
     owner_twos: Mask,
@@ -126,21 +149,13 @@ struct Rules {
     growing: Mask,
     built: Mask,
     standing: vec2<u32>,
-    alerts: u32,
     keepers: u32,
-    opening: u32,
-    faces: u32,
-    fixed_seats: u32,
-    fine: u32,
-    auctions: u32,
-    pay_for_deeds: u32,
-    houses: u32,
-    hotels: u32,
 }
 
 @group(0) @binding(3) var<uniform> rules: Rules;
 @group(0) @binding(4) var<storage, read> tables: Tables;
 @group(0) @binding(5) var<storage, read> transitions: array<Transition>;
+@group(0) @binding(6) var<storage, read> seatings: array<Seating>;
 
 fn narrowed(mask: Mask) -> Mask {
     return Mask(mask.x, select(0u, mask.y, WIDE));

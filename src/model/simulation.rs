@@ -52,6 +52,7 @@ impl Simulation for Model {
         cpu_sample_ratio: 1024,
         // A slip in the WGSL may show in few games, so far more are replayed than of this crate's own.
         gpu_sample_ratio: 256,
+        sampled_stretches: 1,
         least_sample: (16, 1),
         searched_for_first: 1 << 20,
         most_replayed: u64::MAX,

@@ -36,6 +36,7 @@ impl Simulation for Walkers {
         cpu_sample_ratio: 4096,
         gpu_sample_ratio: 16_384,
         // Every lane of a CPU's vectors.
+        sampled_stretches: 1,
         least_sample: (WALKER_LANES, 1024),
         searched_for_first: 0,
         most_replayed: 10u64.pow(12),

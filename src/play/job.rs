@@ -78,7 +78,7 @@ impl sampling::StoredJob for Job {
     type Outcome = Standings;
 
     fn warnings(&self, _: &Progress<Tally>) -> Vec<String> {
-        self.simulation.setup.table.warnings()
+        self.simulation.setup.table().warnings()
     }
 
     fn unstarted(&self) -> Standings {

@@ -1,16 +1,87 @@
-//! What an engine is given.
+//! What an engine is given: a list of tables, at each of which the same games are played.
+//!
+//! An engine's indexes run through the games of the first table, then those of the second, and so on.
+
+use std::ops::Range;
 
 use super::table::Table;
 
-/// All that decides a game but its number and its rounds.
+/// With only these at one table, an index is a game's own number.
+const EVERY_GAME: Range<u32> = 0..u32::MAX;
+
+/// All that decides a game but its index and its rounds.
 pub struct Setup {
-    pub table: Table,
+    /// Never empty. They differ only in their players' strategies and positions, and all or none are under way.
+    pub tables: Vec<Table>,
+    /// Never empty.
+    pub games: Range<u32>,
+    pub counting: Counting,
     pub seed: u64,
     pub fixed_seats: bool,
 }
 
+/// What is counted at each table.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Counting {
+    Everything,
+    /// Wins, and the rolls and cash that make their check strict. A table's games are dealt out in turn to its blocks,
+    /// which are counted apart.
+    Wins {
+        blocks: u32,
+    },
+}
+
+/// What an index stands for.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    pub table: u32,
+    pub game: u32,
+    /// Among those of all the tables.
+    pub block: u32,
+}
+
+impl Counting {
+    /// Of one table.
+    pub fn blocks(self) -> u32 {
+        if let Self::Wins { blocks } = self { blocks } else { 1 }
+    }
+}
+
 impl Setup {
     pub fn new(table: Table, seed: u64, fixed_seats: bool) -> Self {
-        Self { fixed_seats: fixed_seats || table.is_under_way, table, seed }
+        Self::list(vec![table], EVERY_GAME, Counting::Everything, seed, fixed_seats)
+    }
+
+    pub fn list(tables: Vec<Table>, games: Range<u32>, counting: Counting, seed: u64, fixed_seats: bool) -> Self {
+        Self { fixed_seats: fixed_seats || tables[0].is_under_way, tables, games, counting, seed }
+    }
+
+    /// For all that the tables have in common.
+    pub fn table(&self) -> &Table {
+        &self.tables[0]
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.games != EVERY_GAME
+    }
+
+    pub fn has_dealers(&self) -> bool {
+        self.tables.iter().any(Table::has_dealers)
+    }
+
+    pub fn games_each(&self) -> u32 {
+        self.games.end - self.games.start
+    }
+
+    pub fn place(&self, index: u32) -> Place {
+        let table = index / self.games_each();
+        let nth = index % self.games_each();
+        let blocks = self.counting.blocks();
+        Place { table, game: self.games.start + nth, block: table * blocks + nth % blocks }
+    }
+
+    /// Those that `indexes` have games at.
+    pub fn tables_of(&self, indexes: &Range<u32>) -> Range<u32> {
+        indexes.start / self.games_each()..indexes.end.div_ceil(self.games_each())
     }
 }

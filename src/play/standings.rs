@@ -141,7 +141,7 @@ impl Standings {
     }
 
     pub(super) fn unstarted(setup: &Setup, extent: Extent, rounds: u32) -> Self {
-        let table = &setup.table;
+        let table = setup.table();
         let player = |player: &super::table::Player| PlayerStanding {
             name: player.name.clone(),
             strategy: player.strategy.clone(),

@@ -1,5 +1,7 @@
 //! A board with its players, already known to be playable.
 
+use std::sync::Arc;
+
 use super::setting::{JailPlan, Setting};
 use super::strategy::Strategy;
 use super::{HOTEL, MAX_PLAYERS};
@@ -12,8 +14,9 @@ use crate::text::{digest, join, plural, shortened, with_commas};
 /// A board and the people who play on it, with their strategies and perhaps a game under way.
 #[derive(Clone, Debug)]
 pub struct Table {
-    pub(crate) board: Board,
-    pub(crate) sets: Vec<Set>,
+    /// These two are shared, since a search makes thousands of tables.
+    pub(crate) board: Arc<Board>,
+    pub(crate) sets: Arc<[Set]>,
     pub(crate) players: Vec<Player>,
     /// What every player has, unless it has a setting of its own.
     pub(crate) everyone: Vec<Setting>,
@@ -78,8 +81,8 @@ impl Table {
             refuse!("these dice always throw a double, so a turn might never end; give them another face");
         }
         Ok(Self {
-            board: board.clone(),
-            sets: board.sets(),
+            board: Arc::new(board.clone()),
+            sets: board.sets().into(),
             players: Vec::new(),
             everyone: Vec::new(),
             is_under_way: false,

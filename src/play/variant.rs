@@ -1,5 +1,7 @@
 //! The same job, but for one key.
 
+use std::sync::Arc;
+
 use super::job::{Games, Job};
 use super::setting::Setting;
 use super::table::{Player, Table};
@@ -37,7 +39,7 @@ impl Variant {
             table.players[0].settings.push(setting.clone());
             (setting.key(), setting.value())
         } else if let Some(place) = Money::KEYS.iter().position(|&known| known == key) {
-            table.board.money.set(&key, value).map_err(Error::Input)?;
+            Arc::make_mut(&mut table.board).money.set(&key, value).map_err(Error::Input)?;
             let value = table.board.money.settings()[place].replace(&format!("{key}="), "");
             (key, value)
         } else if key == "players" {

@@ -82,6 +82,14 @@ impl<S: Simulation> Runner<S> {
     }
 
     fn run_sampled_on_cpu(&mut self, batch: &Span, control: &Control) -> Result<S::Tally> {
+        let mut tally = self.simulation.empty_tally();
+        for stretch in batch.chunks(batch.count().div_ceil(S::COSTS.sampled_stretches).max(1)) {
+            tally += &self.run_with_start_sampled(&stretch, control)?;
+        }
+        Ok(tally)
+    }
+
+    fn run_with_start_sampled(&mut self, batch: &Span, control: &Control) -> Result<S::Tally> {
         match FirstIndexes::of(batch, S::COSTS.cpu_sample_ratio, S::COSTS.least_sample) {
             FirstIndexes::Whole { sample, rest } => {
                 let (checked, mut tally) = self.run_beside_replay(&sample, control, &rest, control)?;
@@ -119,7 +127,10 @@ impl<S: Simulation> Runner<S> {
         let ending = self.search([front, back].into_iter().filter(|_| span.count() > 1), control)?;
         let (noun, first, last, steps) = (S::INDEX, span.indexes.start, span.indexes.end - 1, S::describe_steps(span));
         self.info().confirm(self.simulation.differences(span, found, expected), || match span.count() {
-            1 => (format!("{noun} {first} differs from the reference over {steps}"), Culprit::Index(first)),
+            1 => (
+                format!("{} differs from the reference over {steps}", self.simulation.name_of(first)),
+                Culprit::Index(first),
+            ),
             _ => (
                 format!("{noun}s {first} to {last} differed from the reference over {steps}, {ending}"),
                 Culprit::WholeRun,

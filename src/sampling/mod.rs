@@ -43,7 +43,7 @@ pub use job::{Job, Outcome, Progress, StoredJob, TallyOf, differences, ensure};
 pub use merge::merge;
 pub use merge::merge_numbered;
 pub use queued::{CountLayout, Queued};
-pub use run::run;
+pub use run::{count, run};
 pub use runner::Runner;
 pub use simulation::{Costs, CpuEngine, GpuEngine, Sample, Simulation, Tallies, Tally};
 pub use span::{Shard, Span};

@@ -36,6 +36,11 @@ pub trait Simulation: Send + Sync + 'static {
     fn wrong_totals(&self, span: &Span, tally: &Self::Tally) -> Vec<Difference>;
     /// Not empty if the tallies differ.
     fn differences(&self, span: &Span, found: &Self::Tally, expected: &Self::Tally) -> Vec<Difference>;
+
+    fn name_of(&self, index: u32) -> String {
+        format!("{} {index}", Self::INDEX)
+    }
+
     /// The steps of `span` in words, such as `300 rounds`.
     fn describe_steps(span: &Span) -> String;
 }
@@ -97,6 +102,8 @@ pub struct Costs {
     pub cpu_sample_ratio: u64,
     /// The same for a GPU, for as long as the reference keeps up with it.
     pub gpu_sample_ratio: u64,
+    /// The `cpu` engine's batches are cut into this many stretches, and the start of each is a sample.
+    pub sampled_stretches: u32,
     /// A sample of the `cpu` engine has at least this many indexes, and this many steps of each if they have them.
     pub least_sample: (u32, u64),
     /// Once a check has found an index that differs, up to this many from 0 are searched for an earlier one.

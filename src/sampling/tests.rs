@@ -108,6 +108,7 @@ impl Simulation for Squares {
         least_batch: 1000,
         cpu_sample_ratio: 100,
         gpu_sample_ratio: 100,
+        sampled_stretches: 1,
         least_sample: (1, 1),
         searched_for_first: 0,
         most_replayed: u64::MAX,

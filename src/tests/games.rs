@@ -6,6 +6,8 @@ use proptest::sample::select;
 use super::conformance::engines;
 use super::runner;
 use crate::engine::Engine;
+use crate::play::list::TableList;
+use crate::play::setup::{Counting, Setup};
 use crate::play::simulation::GameSimulation;
 use crate::sampling::{Runner, Span};
 use crate::verify::boards::with_money;
@@ -113,6 +115,27 @@ fn generated_dealers_and_endings() {
         Ok(())
     };
     runner(10).run(&cases, test).unwrap();
+}
+
+#[test]
+fn each_table_of_a_list_has_the_tally_that_it_has_alone() {
+    let board = with_money(3, 60, 40, &[9, 16], 1).unwrap().with_rules(["deeds=1", "winner=worth"]).unwrap();
+    let players = |number: u32| [format!("style=dealer,ask={}", 40 * number), format!("offer=400,reserve={number}")];
+    let tables = Vec::from_iter((0..70).map(|number| Table::new(&board, &players(number)).unwrap()));
+    let span = |indexes| Span { indexes, burn_in: 0, steps: 30 };
+    let engines = engines();
+    let alone = |table: &Table| {
+        let mut runner =
+            Runner::<GameSimulation>::new(&engines[0], GameSimulation::new(table.clone(), 8, false), 1).unwrap();
+        runner.run(&span(100..105), &Control::default()).unwrap()
+    };
+    let expected = Vec::from_iter(tables.iter().map(alone));
+    assert!(expected.windows(2).filter(|pair| pair[0] != pair[1]).count() > 20);
+    let list = TableList::new(Setup::list(tables, 100..105, Counting::Everything, 8, false), 30);
+    for engine in engines.iter() {
+        let tally = Runner::<TableList>::new(engine, list.clone(), 64).unwrap().run(&span(0..350), &Control::default());
+        assert_eq!(Vec::from_iter(tally.unwrap().0.into_values()), expected, "{engine}");
+    }
 }
 
 #[test]

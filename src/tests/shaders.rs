@@ -7,7 +7,8 @@ use super::translate::{specialise, spirv};
 use crate::gpu::{AnyCard, Shader, loop_limit};
 use crate::model::simulation::Model;
 use crate::monopoly::gpu::{Home, shader as monopoly_shader};
-use crate::play::gpu::shader as play_shader;
+use crate::play;
+use crate::play::setup::{Counting, Setup};
 use crate::verify::boards::{scattered, with_money};
 use crate::verify::model::Medley;
 use crate::verify::stream;
@@ -39,6 +40,7 @@ fn translates(shader: &Shader) {
 }
 
 fn every_shader() -> Vec<Shader> {
+    let play_shader = |table: Table| play::gpu::shader(&Setup::new(table, 0, false), &AnyCard);
     let mut shaders = vec![stream::shader(), loop_limit::shader(), Model::new(&Medley, 0).unwrap().shader];
     for mut board in [Board::load("us").unwrap(), scattered(1, 256, &[64; 4]).unwrap()] {
         for (decks, home) in [("shuffled", Home::Workgroup), ("fixed", Home::Uniform), ("random", Home::Storage)] {
@@ -46,15 +48,16 @@ fn every_shader() -> Vec<Shader> {
             shaders.push(monopoly_shader(&board, Some(home), &AnyCard));
         }
     }
-    shaders.push(play_shader(&Table::new(&Board::load("us").unwrap(), &[""; 4]).unwrap(), &AnyCard));
+    shaders.push(play_shader(Table::new(&Board::load("us").unwrap(), &[""; 4]).unwrap()));
     let mut largest = with_money(1, 256, 64, &[64; 4], 1).unwrap();
     for decks in ["fixed", "random"] {
         largest.set_rule("decks", decks).unwrap();
-        shaders.push(play_shader(&Table::new(&largest, &[""; 8]).unwrap(), &AnyCard));
+        shaders.push(play_shader(Table::new(&largest, &[""; 8]).unwrap()));
     }
     let rules = ["winner=worth", "bankruptcies=2", "deeds=1", "lap_first=true", "rent_in_jail=false"];
     let dealers = Table::new(&largest.with_rules(rules).unwrap(), &["style=dealer"; 8]).unwrap();
-    shaders.push(play_shader(&dealers, &AnyCard));
+    let list = Setup::list(vec![dealers.clone(); 2], 0..9, Counting::Wins { blocks: 4 }, 0, false);
+    shaders.extend([play_shader(dealers), play::gpu::shader(&list, &AnyCard)]);
     shaders.extend([false, true].map(|counting| yut_shader(YutRules::default(), counting, &AnyCard)));
     shaders
 }

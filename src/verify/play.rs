@@ -8,6 +8,8 @@ use crate::board::Board;
 use crate::control::Control;
 use crate::engine::{Check, Engine, Processor};
 use crate::error::Result;
+use crate::play::list::TableList;
+use crate::play::setup::{Counting, Setup};
 use crate::play::simulation::GameSimulation;
 use crate::play::table::Table;
 use crate::play::tally::Tally;
@@ -69,6 +71,7 @@ pub fn trials() -> Vec<Trial> {
         play("play-largest", 201, 150, || {
             Table::new(&boards::with_money(1, 256, 64, &[64; 4], 20_000)?, &["reserve=5"; 8])
         }),
+        Trial::bit_for_bit("play-tables", Span { indexes: 5..595, burn_in: 0, steps: 100 }, 120, many_tables),
         Trial::new("play-full-load", |engine, only| {
             let FullLoad { span, judge, .. } = FullLoad::reach(engine, only, &Control::default())?;
             Ok(format!(
@@ -77,6 +80,20 @@ pub fn trials() -> Vec<Trial> {
             ))
         }),
     ]
+}
+
+/// Each has its own strategies and position.
+fn many_tables() -> Result<TableList> {
+    let board = Board::load("us")?;
+    let table = |number: u32| {
+        let ask = 10 * number;
+        let first = format!("cash = {}, style = 'dealer', ask = {ask}, bid.green = {},", 40 * number, 6 * number);
+        let toml = UNDER_WAY.replace("cash = 40,", &first).replace("reserve = 0,", "reserve = 0, offer = 300,");
+        Table::parse(&board, &if number.is_multiple_of(3) { toml.replace("[37]", "[5]") } else { toml })
+    };
+    let tables = (0..60).map(table).collect::<Result<_>>()?;
+    let setup = Setup::list(tables, u32::MAX - 10..u32::MAX, Counting::Wins { blocks: 3 }, SEED, false);
+    Ok(TableList::new(setup, 100))
 }
 
 /// Enough games to fill an engine several times over, which it has played rightly once.

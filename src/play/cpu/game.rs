@@ -2,16 +2,18 @@
 
 use super::CpuGames;
 use super::columns::{BANK, Columns, NEVER};
-use super::state::State;
+use super::state::{Seated, State};
 use crate::bits::bits;
 use crate::board::hand::Hand;
 use crate::columns::PLACES;
-use crate::play::compiled::{Property, Strategy, Terms};
+use crate::play::compiled::Property;
+use crate::play::seating::{Strategy, Terms};
 use crate::play::{MAX_CASH, MAX_PLAYERS};
 
 /// Without dealers, all that is for them is compiled away.
 pub struct Game<'a, const HAS_DEALERS: bool> {
     pub engine: &'a CpuGames,
+    pub table: &'a Seated,
     pub columns: &'a mut Columns,
     pub state: &'a mut State,
     pub place: usize,
@@ -26,9 +28,9 @@ pub enum Turn {
 
 impl<'a, const HAS_DEALERS: bool> Game<'a, HAS_DEALERS> {
     /// The game is left as if the last seat had just had its turn in round 0.
-    pub fn start_game(&mut self, index: u32) {
-        let Self { engine, columns, state, place } = self;
-        let (place, players, opening) = (*place, engine.players, &engine.compiled.opening);
+    pub fn start_game(&mut self, number: u32) {
+        let Self { engine, table, columns, state, place } = self;
+        let (place, players, opening) = (*place, engine.players, &table.seating.opening);
         (columns.round[place], columns.seat[place], columns.cash[BANK][place]) = (0, players as u32 - 1, 0);
         columns.player_state[place] = engine.compiled.transitions.modes.resting;
         for seat in 0..players {
@@ -38,9 +40,9 @@ impl<'a, const HAS_DEALERS: bool> Game<'a, HAS_DEALERS> {
             columns.acts_at_cash[seat][place] = if engine.begins_with_property { 0 } else { NEVER };
             columns.leaves_from[seat][place] = engine.compiled.transitions.modes.held;
         }
-        state.clone_from(&engine.opening);
-        state.hand = Hand::deal(&engine.deck_sizes, engine.deck_order, engine.seed, index);
-        if !engine.fixed_seats {
+        state.clone_from(&table.opening);
+        state.hand = Hand::deal(&engine.deck_sizes, engine.deck_order, engine.setup.seed, number);
+        if !engine.setup.fixed_seats {
             state.hand.generator.shuffle(&mut state.players[..players]);
         }
         if self.engine.deeds > 0 {
@@ -53,11 +55,11 @@ impl<'a, const HAS_DEALERS: bool> Game<'a, HAS_DEALERS> {
     }
 
     pub fn strategy(&self, seat: usize) -> &'a Strategy {
-        &self.engine.compiled.tables.strategies[usize::from(self.state.players[seat]) % MAX_PLAYERS]
+        &self.table.seating.strategies[usize::from(self.state.players[seat]) % MAX_PLAYERS]
     }
 
     pub fn terms(&self, seat: usize, property: usize) -> &'a Terms {
-        &self.engine.compiled.tables.terms[usize::from(self.state.players[seat]) % MAX_PLAYERS][property]
+        &self.table.seating.terms[usize::from(self.state.players[seat]) % MAX_PLAYERS][property]
     }
 
     pub fn property(&self, number: usize) -> &'a Property {

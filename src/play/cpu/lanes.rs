@@ -7,21 +7,27 @@ use fearless_simd::Simd;
 use super::CpuGames;
 use super::columns::{Columns, DECK, FOR_SALE};
 use super::game::Game;
-use super::state::State;
+use super::state::{Seated, State};
 use crate::bits::bits;
 use crate::columns::PLACES;
 use crate::control::Control;
 use crate::error::Result;
-use crate::play::tally::Tally;
+use crate::play::setup::Place;
+use crate::play::tally::{ListTally, Tally};
 use crate::play::transitions::Transitions;
 use crate::random::ColumnDice;
 use crate::sampling::Span;
 
 /// Passes between looks at whether to stop: about a millisecond.
-const STRETCH: u32 = 1024;
+const STRETCH: u64 = 1024;
 
 pub struct GameLanes<'a, const HAS_DEALERS: bool> {
     engine: &'a CpuGames,
+    /// Those of the span, from `first_table`.
+    tables: &'a [Seated],
+    first_table: u32,
+    /// By place.
+    starts: [Start<'a>; PLACES],
     columns: Box<Columns>,
     states: Box<[State; PLACES]>,
     dice: ColumnDice,
@@ -29,18 +35,40 @@ pub struct GameLanes<'a, const HAS_DEALERS: bool> {
     playing: u64,
     /// The games that have yet to be reported as progress.
     finished: u64,
-    tally: Tally,
+    passes: u64,
+    /// For each block of those tables.
+    tallies: Vec<Tally>,
+}
+
+/// What a game began with.
+#[derive(Clone, Copy)]
+struct Start<'a> {
+    table: &'a Seated,
+    /// Its place in `tallies`.
+    block: u32,
+    passes: u64,
 }
 
 impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
-    pub fn new(engine: &'a CpuGames) -> Self {
-        let (columns, states, dice) = (bytemuck::zeroed_box(), bytemuck::zeroed_box(), ColumnDice::new(engine.dice));
-        Self { engine, columns, states, dice, playing: 0, finished: 0, tally: Tally::default() }
+    pub fn new(engine: &'a CpuGames, tables: &'a [Seated], span: &Span) -> Self {
+        Self {
+            engine,
+            tables,
+            first_table: engine.setup.place(span.indexes.start).table,
+            starts: [Start { table: &tables[0], block: 0, passes: 0 }; _],
+            columns: bytemuck::zeroed_box(),
+            states: bytemuck::zeroed_box(),
+            dice: ColumnDice::new(engine.dice),
+            playing: 0,
+            finished: 0,
+            passes: 0,
+            tallies: vec![Tally::default(); tables.len() * engine.setup.counting.blocks() as usize],
+        }
     }
 
     /// The usual table has a copy of its own, with its loops over seats unrolled.
     #[inline(always)]
-    pub fn play<S: Simd>(self, simd: S, span: &Span, control: &Control) -> Result<Tally> {
+    pub fn play<S: Simd>(self, simd: S, span: &Span, control: &Control) -> Result<ListTally> {
         match self.engine.players {
             4 => self.play_with(simd, 4, span, control),
             players => self.play_with(simd, players, span, control),
@@ -48,10 +76,9 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
     }
 
     #[inline(always)]
-    fn play_with<S: Simd>(mut self, simd: S, players: usize, span: &Span, control: &Control) -> Result<Tally> {
+    fn play_with<S: Simd>(mut self, simd: S, players: usize, span: &Span, control: &Control) -> Result<ListTally> {
         let (mut waiting, modes, rounds) =
             (span.indexes.clone(), self.engine.compiled.transitions.modes, span.steps as u32);
-        let mut passes = 0;
         while self.playing != 0 || !waiting.is_empty() {
             if self.dice.is_between_words() {
                 self.start_games(&mut waiting);
@@ -59,7 +86,7 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
             let busy = self.columns.pass_dice(simd, players, modes, rounds);
             self.begin_turns(busy, rounds);
             self.columns.roll(simd, &mut self.dice, modes);
-            self.tally.rolls += u64::from(self.playing.count_ones());
+            self.passes += 1;
             look_up_transitions(&self.engine.compiled.transitions, &mut self.columns, &self.states, self.playing);
             self.note_salaries(self.playing);
             let drawing = self.columns.owing(simd, DECK) & self.playing;
@@ -71,24 +98,33 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
             let (unsettled, for_sale) = (self.columns.move_and_pay(simd, players), self.columns.owing(simd, FOR_SALE));
             bits(for_sale & self.playing).for_each(|place| self.game(place).offer_where_it_is());
             self.settle(unsettled & !for_sale, rounds);
-            passes = (passes + 1) % STRETCH;
-            if passes == 0 {
+            if self.passes.is_multiple_of(STRETCH) {
                 control.advance(std::mem::take(&mut self.finished) * span.steps)?;
             }
         }
-        control.advance(self.finished * span.steps).map(|()| self.tally)
+        control.advance(self.finished * span.steps)?;
+        let counting = self.engine.setup.counting;
+        Ok(ListTally::from_block(self.first_block(), self.tallies.into_iter().map(|tally| tally.keeping(counting))))
+    }
+
+    fn first_block(&self) -> u32 {
+        self.first_table * self.engine.setup.counting.blocks()
     }
 
     #[inline(always)]
     fn game(&mut self, place: usize) -> Game<'_, HAS_DEALERS> {
         let place = place % PLACES;
-        Game { engine: self.engine, columns: &mut self.columns, state: &mut self.states[place], place }
+        let table = self.starts[place].table;
+        Game { engine: self.engine, table, columns: &mut self.columns, state: &mut self.states[place], place }
     }
 
     fn start_games(&mut self, waiting: &mut Range<u32>) {
         for (place, index) in bits(!self.playing).zip(waiting) {
-            self.game(place).start_game(index);
-            self.dice.join(place, self.engine.seed, index);
+            let Place { table, game, block } = self.engine.setup.place(index);
+            let table = &self.tables[(table - self.first_table) as usize];
+            self.starts[place] = Start { table, block: block - self.first_block(), passes: self.passes };
+            self.game(place).start_game(game);
+            self.dice.join(place, self.engine.setup.seed, game);
             self.playing |= 1 << place;
         }
     }
@@ -122,13 +158,17 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
     }
 
     fn finish(&mut self, place: usize, rounds: u32) {
+        let Start { table, block, passes } = self.starts[place];
+        let tally = &mut self.tallies[block as usize];
+        tally.rolls += self.passes - passes;
         let game = Game::<HAS_DEALERS> {
             engine: self.engine,
+            table,
             columns: &mut self.columns,
             state: &mut self.states[place],
             place,
         };
-        game.count(rounds, &mut self.tally);
+        game.count(rounds, tally);
         self.playing &= !(1 << place);
         self.finished += 1;
     }

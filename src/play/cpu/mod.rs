@@ -15,13 +15,15 @@ mod state;
 mod trading;
 mod turn;
 
+use std::sync::Arc;
+
 use fearless_simd::Fallback;
 use lanes::GameLanes;
-use state::State;
+use state::Seated;
 
 use super::compiled::Compiled;
 use super::setup::Setup;
-use super::tally::Tally;
+use super::tally::ListTally;
 use crate::board::money::Money;
 use crate::board::rules::DeckOrder;
 use crate::control::Control;
@@ -32,12 +34,11 @@ use crate::sampling::{CpuEngine, Span};
 
 pub struct CpuGames {
     path: CpuPath,
+    setup: Arc<Setup>,
     compiled: Compiled,
     dice: MarkedDice,
     deck_order: DeckOrder,
     money: Money,
-    seed: u64,
-    fixed_seats: bool,
     begins_with_property: bool,
     has_dealers: bool,
     has_first_lap: bool,
@@ -45,39 +46,49 @@ pub struct CpuGames {
     fewest_players: u32,
     players: usize,
     deck_sizes: Vec<usize>,
-    opening: State,
 }
 
 impl CpuGames {
-    pub fn new(setup: &Setup, path: CpuPath) -> Self {
-        let (compiled, table) = (Compiled::new(&setup.table), &setup.table);
+    pub fn new(setup: Arc<Setup>, path: CpuPath) -> Self {
+        let table = setup.table();
         let rules = table.board.rules;
         Self {
             path,
-            opening: State::opening(table, &compiled),
-            compiled,
+            compiled: Compiled::new(table),
             dice: rules.marked_dice(),
             deck_order: rules.decks,
             money: table.board.money,
-            seed: setup.seed,
-            fixed_seats: setup.fixed_seats,
             begins_with_property: table.begins_with_property(),
-            has_dealers: table.has_dealers(),
+            has_dealers: setup.has_dealers(),
             has_first_lap: table.has_first_lap(),
             deeds: table.deeds(),
             fewest_players: table.fewest_players(),
             players: table.players.len(),
             deck_sizes: table.board.decks.iter().map(|deck| deck.cards.len()).collect(),
+            setup,
         }
     }
 
-    fn play<const HAS_DEALERS: bool>(&self, span: &Span, control: &Control) -> Result<Tally> {
-        let lanes = GameLanes::<HAS_DEALERS>::new(self);
+    /// The tables are compiled a few at a time, on the thread that plays them.
+    fn play(&self, span: &Span, control: &Control) -> Result<ListTally> {
+        const TABLES_AT_A_TIME: u32 = 64;
+        let mut tally = ListTally::default();
+        for part in span.chunks(self.setup.games_each().saturating_mul(TABLES_AT_A_TIME)) {
+            let seat = |table: u32| Seated::new(&self.setup.tables[table as usize], &self.compiled);
+            let tables: Vec<Seated> = self.setup.tables_of(&part.indexes).map(seat).collect();
+            let play = if self.has_dealers { Self::play_at::<true> } else { Self::play_at::<false> };
+            tally += &play(self, &tables, &part, control)?;
+        }
+        Ok(tally)
+    }
+
+    fn play_at<const HAS_DEALERS: bool>(&self, tables: &[Seated], span: &Span, control: &Control) -> Result<ListTally> {
+        let lanes = GameLanes::<HAS_DEALERS>::new(self, tables, span);
         vectorize!(self.path, simd => lanes.play(simd, span, control), else lanes.play(Fallback::new(), span, control))
     }
 }
 
-impl CpuEngine<Tally> for CpuGames {
+impl<T: From<ListTally>> CpuEngine<T> for CpuGames {
     fn path(&self) -> CpuPath {
         self.path
     }
@@ -86,7 +97,7 @@ impl CpuEngine<Tally> for CpuGames {
         1
     }
 
-    fn run(&self, span: &Span, control: &Control) -> Result<Tally> {
-        if self.has_dealers { self.play::<true>(span, control) } else { self.play::<false>(span, control) }
+    fn run(&self, span: &Span, control: &Control) -> Result<T> {
+        self.play(span, control).map(T::from)
     }
 }

@@ -8,6 +8,7 @@ use crate::board::rules::DeckOrder;
 use crate::board::sets::MAX_PROPERTIES;
 use crate::play::MAX_PLAYERS;
 use crate::play::compiled::{Compiled, Property};
+use crate::play::seating::{Opening, Seating};
 use crate::play::table::Table;
 use crate::play::transitions::{BANK_DEED, DECK_DEED, NO_DEED, Transition};
 
@@ -53,9 +54,22 @@ pub struct State {
 // With an even number of lines, the same field of every game would crowd into a few sets of the cache.
 const _: () = assert!(size_of::<State>() / 64 % 2 == 1);
 
+/// A table's players, and the state in which its games begin.
+pub struct Seated {
+    pub seating: Seating,
+    pub opening: State,
+}
+
+impl Seated {
+    pub fn new(table: &Table, compiled: &Compiled) -> Self {
+        let seating = Seating::new(table, compiled);
+        Self { opening: State::opening(table, compiled, &seating.opening), seating }
+    }
+}
+
 impl State {
-    pub fn opening(table: &Table, compiled: &Compiled) -> Self {
-        let (opening, (houses, hotels)) = (&compiled.opening, table.standing());
+    fn opening(table: &Table, compiled: &Compiled, opening: &Opening) -> Self {
+        let (houses, hotels) = table.standing();
         let everyone = (1 << table.players.len()) - 1;
         let mut state = Self {
             creditors: [FOR_SALE as u8; _],

@@ -2,7 +2,9 @@
 
 use crate::bits::bits;
 use crate::board::rules::DeckOrder;
+use crate::play::MAX_PLAYERS;
 use crate::play::compiled::Compiled;
+use crate::play::seating::{Seating, Strategy};
 use crate::play::setup::Setup;
 use crate::play::table::Table;
 
@@ -15,7 +17,7 @@ const MAY_PAY_FINE: u32 = 0x100_0000;
 
 /// Where each list begins among a game's words.
 pub struct Layout {
-    pub is_wide: bool,
+    pub properties: usize,
     pub acts_at_cash: u32,
     pub player_states: u32,
     pub listed: u32,
@@ -37,7 +39,7 @@ impl Layout {
             (words - length) as u32
         };
         Self {
-            is_wide: properties > 32,
+            properties,
             acts_at_cash: next(players),
             player_states: next(players),
             listed: next(players),
@@ -53,8 +55,8 @@ impl Layout {
         wanted.min(1 << (WORKGROUP_WORDS / self.words).ilog2())
     }
 
-    pub fn opening(&self, table: &Table, compiled: &Compiled) -> Vec<u32> {
-        let (mut words, opening, players) = (vec![0; self.words as usize], &compiled.opening, table.players.len());
+    fn opening(&self, table: &Table, compiled: &Compiled, seating: &Seating) -> Vec<u32> {
+        let (mut words, opening, players) = (vec![0; self.words as usize], &seating.opening, table.players.len());
         let mut put = |list: u32, index: usize, value: u32| words[list as usize + index] |= value;
         for (seat, player) in table.players.iter().enumerate() {
             put(0, seat, opening.cash[seat]);
@@ -73,11 +75,41 @@ impl Layout {
     }
 }
 
+/// What the shader's bindings hold, but for the transitions.
+pub struct Packed {
+    pub rules: Rules,
+    /// `Tables`, and then its words.
+    pub tables: Vec<u32>,
+    pub seatings: Vec<PackedSeating>,
+}
+
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Rules {
     seed: u64,
     properties: u64,
+    first_game: u32,
+    games_each: u32,
+    last_table: u32,
+    blocks: u32,
+    faces: u32,
+    openings: u32,
+    terms: u32,
+    alerts: u32,
+    fixed_seats: u32,
+    fine: u32,
+    auctions: u32,
+    pay_for_deeds: u32,
+    houses: u32,
+    hotels: u32,
+    /// GL rounds a uniform up to 16 bytes.
+    padding: u64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct PackedSeating {
+    strategies: [Strategy; MAX_PLAYERS],
     sold: u64,
     /// The ones, twos and fours of each property's owner.
     owner_ones: u64,
@@ -88,29 +120,58 @@ pub struct Rules {
     growing: u64,
     built: u64,
     standing: [u32; 2],
-    alerts: u32,
     keepers: u32,
-    opening: u32,
-    faces: u32,
-    fixed_seats: u32,
-    fine: u32,
-    auctions: u32,
-    pay_for_deeds: u32,
-    houses: u32,
-    hotels: u32,
+    padding: u32,
 }
 
-impl Rules {
-    /// The operands are to be followed by the opening's words, and those by any faces.
-    pub fn new(Setup { table, seed, fixed_seats }: &Setup, compiled: &Compiled, layout: &Layout) -> Self {
-        let (money, opening, operands) =
-            (table.board.money, &compiled.opening, compiled.transitions.operands.len() as u32);
-        let (everyone, sold) = ((1 << table.players.len()) - 1, opening.owned.iter().sum::<u64>());
+impl Packed {
+    pub fn new(setup: &Setup, compiled: &Compiled, layout: &Layout) -> Self {
+        let mut seatings = Vec::new();
+        let mut openings = Vec::new();
+        let mut terms = Vec::new();
+        for table in &setup.tables {
+            let seating = Seating::new(table, compiled);
+            seatings.push(PackedSeating::new(table, compiled, &seating));
+            openings.extend(layout.opening(table, compiled, &seating));
+            for of_player in &seating.terms[..table.players.len()] {
+                terms.extend_from_slice(bytemuck::cast_slice(&of_player[..layout.properties]));
+            }
+        }
+        let table = setup.table();
+        let money = table.board.money;
+        let fixed = bytemuck::cast_slice(std::slice::from_ref(&*compiled.tables));
+        let operands = &compiled.transitions.operands;
+        let faces = table.board.rules.marked_dice().pips_table();
+        let everyone = (1 << table.players.len()) - 1;
+        let rules = Rules {
+            seed: setup.seed,
+            properties: compiled.sets.iter().sum(),
+            first_game: setup.games.start,
+            games_each: setup.games_each(),
+            last_table: setup.tables.len() as u32 - 1,
+            blocks: setup.counting.blocks(),
+            faces: operands.len() as u32,
+            openings: (operands.len() + faces.len()) as u32,
+            terms: (operands.len() + faces.len() + openings.len()) as u32,
+            alerts: everyone * (MAY_PAY_FINE | if table.begins_with_property() { RECHECK_AND_TRADING } else { 0 }),
+            fixed_seats: setup.fixed_seats.into(),
+            fine: money.fine,
+            auctions: money.auctions.into(),
+            pay_for_deeds: money.pay_for_deeds.into(),
+            houses: money.houses,
+            hotels: money.hotels,
+            padding: 0,
+        };
+        Self { rules, tables: [fixed, operands, &faces, &openings, &terms].concat(), seatings }
+    }
+}
+
+impl PackedSeating {
+    fn new(table: &Table, compiled: &Compiled, Seating { strategies, opening, .. }: &Seating) -> Self {
         let estates = |digit: usize| (0..).zip(opening.owned).map(|(seat, estate)| estate * (seat >> digit & 1)).sum();
         Self {
-            seed: *seed,
-            properties: opening.unowned | sold,
-            sold,
+            strategies: *strategies,
+            sold: opening.owned.iter().sum(),
             owner_ones: estates(0),
             owner_twos: estates(1),
             owner_fours: estates(2),
@@ -119,16 +180,8 @@ impl Rules {
             growing: opening.whole & compiled.leaders,
             built: opening.built,
             standing: table.standing().into(),
-            alerts: everyone * (MAY_PAY_FINE | if table.begins_with_property() { RECHECK_AND_TRADING } else { 0 }),
             keepers: u32::from_le_bytes(opening.keepers),
-            opening: operands,
-            faces: operands + layout.words,
-            fixed_seats: (*fixed_seats).into(),
-            fine: money.fine,
-            auctions: money.auctions.into(),
-            pay_for_deeds: money.pay_for_deeds.into(),
-            houses: money.houses,
-            hotels: money.hotels,
+            padding: 0,
         }
     }
 }
@@ -139,16 +192,22 @@ mod tests {
     use crate::board::Board;
     use crate::gpu::AnyCard;
     use crate::gpu::layout::{assert_twin, constant, offsets};
-    use crate::play::compiled::{Deck, Property, Strategy, Tables, Terms};
-    use crate::play::gpu::{Counts, shader};
+    use crate::play::compiled::{Deck, Property, Tables};
+    use crate::play::gpu::counts::Counts;
+    use crate::play::gpu::shader;
+    use crate::play::seating::Terms;
     use crate::play::transitions::Transition;
 
     #[test]
     fn the_host_and_the_shader_lay_memory_out_alike() {
-        let shader = &shader(&Table::new(&Board::load("us").unwrap(), &[""; 4]).unwrap(), &AnyCard);
-        let rules = offsets!(Rules: seed, properties, sold, owner_ones, owner_twos, owner_fours, mortgaged, whole, growing, built,
-            standing, alerts, keepers, opening, faces, fixed_seats, fine, auctions, pay_for_deeds, houses, hotels);
+        let table = Table::new(&Board::load("us").unwrap(), &[""; 4]).unwrap();
+        let shader = &shader(&Setup::new(table, 0, false), &AnyCard);
+        let rules = offsets!(Rules: seed, properties, first_game, games_each, last_table, blocks, faces, openings, terms,
+            alerts, fixed_seats, fine, auctions, pay_for_deeds, houses, hotels, padding);
         assert_twin(shader, "Rules", rules);
+        let seating = offsets!(PackedSeating: strategies, sold, owner_ones, owner_twos, owner_fours, mortgaged, whole,
+            growing, built, standing, keepers);
+        assert_twin(shader, "Seating", seating);
         let transition =
             offsets!(Transition: members, shift, income, operands, next, property as target_bytes, deck as deck_bytes);
         assert_twin(shader, "Transition", transition);
@@ -162,7 +221,7 @@ mod tests {
         );
         assert_twin(shader, "Terms", offsets!(Terms: bid, ask, sellers));
         assert_twin(shader, "Deck", offsets!(Deck: first_card, size));
-        assert_twin(shader, "Tables", offsets!(Tables: properties, strategies, terms, loans, decks));
+        assert_twin(shader, "Tables", offsets!(Tables: properties, loans, decks));
 
         let (size, counts) = offsets!(Counts: unfinished, rolls, cash, wins, survived, seat_wins, completed, won);
         assert_eq!(4 * constant(shader, "LENGTHS"), size);

@@ -1,22 +1,22 @@
 //! The `gpu` engine: whole games on the driver for a queue. Twin of `shaders/play/games.wgsl`.
 
+mod counts;
 mod layout;
 
 use std::sync::Arc;
 
-use layout::{Layout, Rules};
+use counts::{Blocks, block_words};
+use layout::{Layout, Packed};
 
-use super::MAX_ROUNDS;
 use super::compiled::Compiled;
-use super::setup::Setup;
-use super::table::Table;
-use super::tally::Tally;
+use super::setup::{Counting, Setup};
+use super::tally::ListTally;
 use super::transitions::Modes;
 use crate::error::Result;
 use crate::gpu::queue::{self, GameKernel, Queue};
 use crate::gpu::{Binding, Choice, Chooser, Gpu, Shader};
 use crate::random;
-use crate::sampling::{CountLayout, Span};
+use crate::sampling::{self, GpuEngine, Queued};
 
 const WORKGROUP_SIZE: Choice = Choice::new("games.workgroup", &["32", "64"], "64");
 /// A purchase is offered after this many steps, and the rare paths after this many purchases.
@@ -28,32 +28,16 @@ pub const CHOICES: &[Choice] = &[WORKGROUP_SIZE, STEPS_PER_PURCHASE, PURCHASES_P
 
 /// Every number of steps between rare paths divides it.
 pub const STEPS_PER_CYCLE: u32 = 96;
-const COUNTS_WORDS: usize = size_of::<Counts>() / 4;
 
-/// The games won in each round follow these.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Counts {
-    unfinished: u32,
-    padding: u32,
-    /// These two have the low word first.
-    rolls: [u32; 2],
-    cash: [u32; 2],
-    more_padding: [u32; 2],
-    wins: [u32; 8],
-    survived: [u32; 8],
-    seat_wins: [u32; 8],
-    completed: [u32; 16],
-    won: [u32; 16],
-}
-
-/// The shader exactly as a run at `table` specialises it. Amounts are not part of it, and of the strategies only whether
-/// any is a dealer's.
-pub fn shader(table: &Table, device: &impl Chooser) -> Shader {
+/// The shader exactly as a run specialises it. Amounts and the length of a list are not part of it, and of the
+/// strategies only whether any is a dealer's.
+pub fn shader(setup: &Setup, device: &impl Chooser) -> Shader {
+    let table = setup.table();
     let (layout, board, dice) = (Layout::new(table), &table.board, table.board.rules.dice);
     let modes = Modes::new(board);
     let constants = [
         ("PLAYERS", table.players.len() as u32),
+        ("PROPERTIES", layout.properties as u32),
         ("DECKS", board.decks.len() as u32),
         ("DECK_ORDER", board.rules.decks as u32),
         ("DICE", dice.count),
@@ -61,14 +45,16 @@ pub fn shader(table: &Table, device: &impl Chooser) -> Shader {
         ("HAS_ODD_FACES", board.rules.faces.is_some().into()),
         ("ROLLS_PER_WORD", dice.rolls_per_word()),
         ("WORD_OUTCOMES", dice.per_word().outcomes),
-        ("WIDE", layout.is_wide.into()),
-        ("HAS_DEALERS", table.has_dealers().into()),
+        ("WIDE", (layout.properties > 32).into()),
+        ("HAS_DEALERS", setup.has_dealers().into()),
         ("HAS_FIRST_LAP", table.has_first_lap().into()),
         ("HAS_MORTGAGES", board.money.mortgages.into()),
         ("RENT_IN_JAIL", board.money.rent_in_jail.into()),
         ("DEEDS", table.deeds()),
         ("FEWEST_PLAYERS", table.fewest_players()),
         ("WINNER", board.money.winner as u32),
+        ("IS_LIST", setup.is_list().into()),
+        ("COUNTS_EVERYTHING", (setup.counting == Counting::Everything).into()),
         ("ROW", modes.row),
         ("RESTING", modes.resting),
         ("HELD", modes.held),
@@ -109,16 +95,23 @@ fn rare_paths_per_cycle(device: &impl Chooser) -> u32 {
     STEPS_PER_CYCLE / (device.number(&STEPS_PER_PURCHASE) * device.number(&PURCHASES_PER_RARE_PATHS))
 }
 
+/// No span may have more than `most_rounds`.
+pub fn engine<T: sampling::Tally + From<ListTally>>(
+    gpu: &Arc<Gpu>,
+    setup: &Setup,
+    most_rounds: u32,
+    expected: u32,
+) -> Result<Box<dyn GpuEngine<T>>> {
+    let queue = queue(gpu, setup, shader(setup, &**gpu), most_rounds, expected)?;
+    Ok(Box::new(Queued { queue, layout: Blocks::new(setup), fewest_sampled: 16 }))
+}
+
 /// `shader` with the tables of `setup`.
-pub fn queue(gpu: &Arc<Gpu>, setup: &Setup, shader: Shader, expected: u32) -> Result<Queue> {
-    let table = &setup.table;
-    let compiled = Compiled::new(table);
-    let layout = Layout::new(table);
-    let rules = Rules::new(setup, &compiled, &layout);
-    let fixed = bytemuck::cast_slice(std::slice::from_ref(&*compiled.tables));
-    let faces = table.board.rules.marked_dice().pips_table();
-    let tables = [fixed, &compiled.transitions.operands[..], &layout.opening(table, &compiled), &faces].concat();
-    let properties = table.sets.iter().map(|set| set.squares.len() as u64).sum();
+pub fn queue(gpu: &Arc<Gpu>, setup: &Setup, shader: Shader, most_rounds: u32, expected: u32) -> Result<Queue> {
+    let compiled = Compiled::new(setup.table());
+    let layout = Layout::new(setup.table());
+    let Packed { rules, tables, seatings } = Packed::new(setup, &compiled, &layout);
+    let blocks = setup.tables.len() * setup.counting.blocks() as usize;
     let game = GameKernel {
         shader,
         workgroup_size: layout.workgroup_size(gpu.number(&WORKGROUP_SIZE)),
@@ -126,10 +119,11 @@ pub fn queue(gpu: &Arc<Gpu>, setup: &Setup, shader: Shader, expected: u32) -> Re
             Binding::Uniform(bytemuck::cast_slice(std::slice::from_ref(&rules))),
             Binding::ReadOnly(&tables),
             Binding::ReadOnly(bytemuck::cast_slice(&compiled.transitions.all)),
+            Binding::ReadOnly(bytemuck::cast_slice(&seatings)),
         ],
         more_saved_words: Some(layout.words),
-        most_count_words: COUNTS_WORDS + MAX_ROUNDS as usize,
-        loop_turns_in_a_cycle: most_turns_in_a_cycle(properties, rare_paths_per_cycle(&**gpu)),
+        most_count_words: blocks * block_words(setup.counting, most_rounds),
+        loop_turns_in_a_cycle: most_turns_in_a_cycle(layout.properties as u64, rare_paths_per_cycle(&**gpu)),
     };
     Queue::new(gpu, &game, expected)
 }
@@ -143,38 +137,4 @@ fn most_turns_in_a_cycle(properties: u64, rare_paths: u32) -> u64 {
     const OTHERS_IN_RARE_PATHS: u64 = 400;
     let steps = u64::from(STEPS_PER_CYCLE) * (properties + properties.div_ceil(2) + OTHERS_IN_A_STEP);
     SETTING_UP_AND_COUNTING + steps + u64::from(rare_paths) * (8 * properties + OTHERS_IN_RARE_PATHS)
-}
-
-pub struct CountsAndLengths;
-
-impl CountLayout for CountsAndLengths {
-    type Tally = Tally;
-
-    fn words(&self, span: &Span) -> usize {
-        COUNTS_WORDS + span.steps as usize
-    }
-
-    fn tally(&self, words: &[u32]) -> Result<Tally> {
-        let (counts, lengths) = words.split_at(COUNTS_WORDS);
-        let mut tally = bytemuck::cast_slice::<u32, Counts>(counts)[0].tally();
-        (1..).zip(lengths).for_each(|(round, &games)| tally.add_length(round, games.into()));
-        Ok(tally)
-    }
-}
-
-impl Counts {
-    fn tally(&self) -> Tally {
-        let wide = |words: &[u32]| u64::from(words[1]) << 32 | u64::from(words[0]);
-        Tally {
-            unfinished: self.unfinished.into(),
-            rolls: wide(&self.rolls),
-            cash: wide(&self.cash).into(),
-            wins: self.wins.map(u64::from),
-            survived: self.survived.map(u64::from),
-            seat_wins: self.seat_wins.map(u64::from),
-            completed: self.completed.map(u64::from),
-            won: self.won.map(u64::from),
-            lengths: Vec::new(),
-        }
-    }
 }

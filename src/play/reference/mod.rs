@@ -25,7 +25,6 @@ use crate::board::{Board, Card};
 use crate::control::Control;
 use crate::error::Result;
 use crate::random::{Generator, Purpose, Roller};
-use crate::sampling::Span;
 
 /// Adds a line to the game's story, if it is being told.
 macro_rules! tell {
@@ -37,14 +36,11 @@ macro_rules! tell {
 }
 use tell;
 
-pub fn play(setup: &Setup, span: &Span, tally: &mut Tally, control: &Control) -> Result<()> {
-    for index in span.indexes.clone() {
-        let mut game = Game::new(setup, index, None);
-        game.play(span.steps as u32, |_| control.proceed())?;
-        game.count(tally);
-        control.advance(span.steps)?;
-    }
-    Ok(())
+pub fn play(setup: &Setup, index: u32, rounds: u64, tally: &mut Tally, control: &Control) -> Result<()> {
+    let mut game = Game::new(setup, index, None);
+    game.play(rounds as u32, |_| control.proceed())?;
+    game.count(tally);
+    control.advance(rounds)
 }
 
 pub fn story(setup: &Setup, index: u32, rounds: u32) -> Result<Vec<Event>> {
@@ -103,8 +99,11 @@ struct Pile<'a> {
 }
 
 impl<'a> Game<'a> {
-    fn new(Setup { table, seed, fixed_seats, .. }: &'a Setup, index: u32, story: Option<Vec<Event>>) -> Self {
-        let (board, mut cards) = (&table.board, Generator::new(*seed, index, Purpose::Cards));
+    fn new(setup: &'a Setup, index: u32, story: Option<Vec<Event>>) -> Self {
+        let place = setup.place(index);
+        let table = &setup.tables[place.table as usize];
+        let board = &table.board;
+        let mut cards = Generator::new(setup.seed, place.game, Purpose::Cards);
         let mut piles = Vec::new();
         for deck in &board.decks {
             let mut pile = Pile { cards: deck.cards.iter().collect(), top: 0, keeper: None };
@@ -116,14 +115,14 @@ impl<'a> Game<'a> {
             piles.push(pile);
         }
         let mut players: Vec<_> = table.players.iter().enumerate().collect();
-        if !fixed_seats {
+        if !setup.fixed_seats {
             cards.shuffle(&mut players);
         }
 
         let mut game = Self {
             board,
             sets: &table.sets,
-            dice: Roller::new(board.rules.marked_dice(), *seed, index),
+            dice: Roller::new(board.rules.marked_dice(), setup.seed, place.game),
             cards,
             piles,
             seats: Vec::new(),
