@@ -130,7 +130,7 @@ impl Simulator {
         Ok(engines.first().clone())
     }
 
-    fn engines(&mut self, control: &Control) -> Result<&Engines> {
+    pub(crate) fn engines(&mut self, control: &Control) -> Result<&Engines> {
         self.engines.refuse_exact()?;
         self.engines.notes.drain(..).for_each(|note| control.note(&note));
         Ok(&self.engines)

@@ -21,12 +21,13 @@ use crate::play::MAX_PLAYERS;
 use crate::play::job::{Games, Job};
 use crate::play::setting::Setting;
 use crate::play::standings::RULES_OF_GAMES;
-use crate::play::sweep::Sweep;
+use crate::play::sweep::{self, Sweep};
 use crate::play::table::Table;
 use crate::play::trace::Trace;
 use crate::play::variant::Variant;
 use crate::report::play::{CsvTable, drawing};
-use crate::text::{parse_count, plural, shortened};
+use crate::sampling;
+use crate::text::{join, parse_count, plural, shortened};
 
 const USUAL_PLAYERS: usize = 4;
 
@@ -153,11 +154,7 @@ pub fn run(args: &Args) -> Result<Status> {
     for checkpoint in (1..=variants.len()).filter_map(|number| args.run.numbered_checkpoint(number)) {
         output::keep_apart(&inputs, &[args.output.output.as_deref(), args.svg.as_deref(), Some(&checkpoint)])?;
     }
-    let mut runs = Runs::open(&args.run, &options, args.console)?;
-    let sweep = Sweep::run(&variants, |number, variant| {
-        runs.number_checkpoint(&args.run, number);
-        runs.run(&variant.job, |game| args.repeat(&variant.job, Some(variant), game))
-    })?;
+    let sweep = args.sweep(&variants, &mut Runs::open(&args.run, &options, args.console)?)?;
     outputs.write(&sweep, drawing::sweep)?;
     Ok(sampled::ending(args.console, sweep.complete))
 }
@@ -260,6 +257,31 @@ impl Args {
             );
         }
         Ok(variants)
+    }
+
+    /// With checkpoints, each value is a job of its own.
+    fn sweep(&self, variants: &[Variant], runs: &mut Runs) -> Result<Sweep> {
+        let repeat = |variant: &Variant, game: Option<u32>| self.repeat(&variant.job, Some(variant), game);
+        let Some(list) = sweep::as_one_job(variants).filter(|_| self.run.checkpoint.is_none()) else {
+            return Sweep::run(variants, |number, variant| {
+                runs.number_checkpoint(&self.run, number);
+                runs.run(&variant.job, |game| repeat(variant, game))
+            });
+        };
+        let progress = runs.watch(
+            |simulator, control| sampling::count(&list, simulator.engines(control)?, control),
+            |index| match index.map(|index| list.setup.place(index)) {
+                Some(place) => repeat(&variants[place.table as usize], Some(place.game)),
+                None => self.repeat_all(variants),
+            },
+        )?;
+        Ok(Sweep::of_list(variants, &list, &progress))
+    }
+
+    fn repeat_all(&self, variants: &[Variant]) -> Vec<String> {
+        let values = join(variants.iter().map(|variant| &variant.value), ",");
+        let sweep = flag("--sweep", format!("{}={values}", variants[0].key));
+        self.repeat(&variants[0].job, None, None).into_iter().chain(sweep).collect()
     }
 
     /// The job that was running, or one game of it.

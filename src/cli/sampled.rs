@@ -10,12 +10,12 @@ use super::output::Destination;
 use super::signals::stop_on_signal;
 use crate::control::Control;
 use crate::engine::Options;
-use crate::error::refuse;
+use crate::error::{self, refuse};
 use crate::sampling::{Shard, StoredJob};
 use crate::simulator::Simulator;
 use crate::text::parse_count;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct RunArgs {
     /// Run until every 95% interval is within ±PP percentage points
     #[arg(long, value_name = "PP", value_parser = parse_points)]
@@ -90,7 +90,16 @@ impl Runs {
         job: &J,
         repeat: impl FnOnce(Option<u32>) -> Vec<String>,
     ) -> Result<J::Outcome> {
-        let outcome = self.console.with_progress(&self.control, || self.simulator.sample(job, &self.control));
+        self.watch(|simulator, control| simulator.sample(job, control), repeat)
+    }
+
+    /// The same for any work of the simulator's.
+    pub fn watch<T>(
+        &mut self,
+        work: impl FnOnce(&mut Simulator, &Control) -> error::Result<T>,
+        repeat: impl FnOnce(Option<u32>) -> Vec<String>,
+    ) -> Result<T> {
+        let outcome = self.console.with_progress(&self.control, || work(&mut self.simulator, &self.control));
         // The answer must not wait for a GPU that turned out not to be needed.
         self.simulator.detach();
         Ok(outcome.map_err(|error| Failure::new(&error, self.options.fault, repeat))?)

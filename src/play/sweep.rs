@@ -1,12 +1,18 @@
 //! The results of one job for each value of a key.
 
+use std::convert::Infallible;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use super::list::TableList;
+use super::setup::{Counting, Setup};
 use super::standings::Standings;
+use super::tally::ListTally;
 use super::variant::{Variant, is_of_a_strategy};
 use crate::document::{Document, Header};
 use crate::error::{Result, refuse};
-use crate::sampling::{self, Outcome};
+use crate::sampling::{self, Extent, Outcome, Progress, StoredJob};
 
 #[derive(Serialize, Deserialize)]
 pub struct Sweep {
@@ -55,6 +61,19 @@ impl Sweep {
         Ok(sweep)
     }
 
+    /// From how far the job of [`as_one_job`] has got.
+    pub fn of_list(variants: &[Variant], list: &TableList, progress: &Progress<ListTally>) -> Self {
+        let standings = |number: usize, Variant { job, .. }: &Variant| {
+            let tally = list.tally_of(number as u32 - 1, &progress.tally);
+            let done = tally.games() as u32;
+            let effort = progress.effort.of_part(done.into(), done == list.setup.games_each());
+            let Extent { indexes, shard, .. } = job.extent;
+            Ok::<_, Infallible>(job.outcome(&Progress { tally, indexes, shard, done, check: progress.check, effort }))
+        };
+        let Ok(sweep) = Self::run(variants, standings);
+        sweep
+    }
+
     /// Each shard comes with the name that messages call it by.
     pub fn merge(shards: &[(String, Self)]) -> Result<Self> {
         let Some((first_name, first)) = shards.first() else { refuse!("there is nothing to merge") };
@@ -90,4 +109,21 @@ impl Sweep {
     pub fn is_of_first_player(&self) -> bool {
         is_of_a_strategy(&self.key)
     }
+}
+
+/// The variants as one list of tables, if they differ only in strategies and each has a known number of games.
+pub fn as_one_job(variants: &[Variant]) -> Option<TableList> {
+    /// Each table counts the games won in each round, and a GPU must hold all those counts.
+    const MOST_ROUNDS_IN_ALL: usize = 1 << 20;
+    let first = &variants[0].job;
+    let setup = &first.simulation.setup;
+    let tables = Vec::from_iter(variants.iter().map(|variant| variant.job.simulation.setup.table().clone()));
+    let games = first.extent.share();
+    let are_alike = variants.iter().all(|variant| variant.job.rounds == first.rounds)
+        && tables.iter().all(|table| Arc::ptr_eq(&table.board, &tables[0].board))
+        && tables.iter().all(|table| table.players.len() == tables[0].players.len());
+    let fits = (1..=u32::MAX.into()).contains(&(tables.len() as u64 * games.len() as u64))
+        && tables.len() * first.rounds as usize <= MOST_ROUNDS_IN_ALL;
+    let list = || Setup::list(tables, games, Counting::Everything, setup.seed, setup.fixed_seats);
+    (are_alike && fits && first.extent.precision.is_none()).then(|| TableList::new(list(), first.rounds))
 }

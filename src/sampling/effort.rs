@@ -63,6 +63,28 @@ impl Effort {
         self
     }
 
+    /// What falls to `done` of the work, if each engine did the same share of every part.
+    #[cfg(feature = "cli")]
+    pub fn of_part(&self, done: u64, complete: bool) -> Self {
+        let all: u64 = self.engines.iter().map(|engine| engine.done).sum();
+        let share = done as f64 / all.max(1) as f64;
+        let mut part =
+            Self { engine: self.engine.clone(), engines: Vec::new(), seconds: share * self.seconds, complete };
+        let mut done_so_far = 0;
+        for engine in &self.engines {
+            // Rounding the running total keeps the sum exact.
+            let before = (share * done_so_far as f64).round() as u64;
+            done_so_far += engine.done;
+            part.credit(Contribution {
+                done: (share * done_so_far as f64).round() as u64 - before,
+                seconds: share * engine.seconds,
+                check_wait_seconds: share * engine.check_wait_seconds,
+                ..engine.clone()
+            });
+        }
+        part
+    }
+
     /// Takes in another shard's.
     pub fn absorb(&mut self, other: Self) {
         self.seconds += other.seconds;
