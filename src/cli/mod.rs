@@ -20,6 +20,7 @@ mod signals;
 mod simulations;
 mod stored;
 mod subprocess;
+mod table_args;
 mod verify;
 mod wording;
 mod yut;

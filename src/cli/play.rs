@@ -1,26 +1,20 @@
 //! `dicewalk play`
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::Status;
-use super::board_args::RuleChanges;
 use super::console::Console;
 use super::engines::EngineArgs;
 use super::failure::flag;
 use super::output::{self, Format, OutputArgs};
 use super::sampled::{self, RunArgs, Runs};
-use super::wording;
-use crate::board::Board;
-use crate::board::rules::Rules;
+use super::table_args::TableArgs;
 use crate::engine::{Backend, Options};
 use crate::error::{Error, refuse};
-use crate::play::MAX_PLAYERS;
 use crate::play::job::{Games, Job};
-use crate::play::setting::Setting;
-use crate::play::standings::RULES_OF_GAMES;
 use crate::play::sweep::{self, Sweep};
 use crate::play::table::Table;
 use crate::play::trace::Trace;
@@ -28,8 +22,6 @@ use crate::play::variant::Variant;
 use crate::report::play::{CsvTable, drawing};
 use crate::sampling;
 use crate::text::{join, parse_count, plural, shortened};
-
-const USUAL_PLAYERS: usize = 4;
 
 const EXAMPLES: &str = "\
 A strategy has these keys, shown with their defaults:
@@ -59,44 +51,11 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct Args {
-    /// A built-in board that has money (us, uk), or a TOML file
-    #[arg(long, default_value = "us", value_name = "NAME|FILE")]
-    board: PathBuf,
-    /// How many play, from 2 to 8 [default: 4, or as many as --player describes if that is more]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=MAX_PLAYERS as i64))]
-    players: Option<u8>,
-    /// Describe the next player, from the first; the others have the default strategy
-    #[arg(long, value_name = "[NAME:]KEY=VALUE,...")]
-    player: Vec<String>,
-    /// How every player plays: simple players only swap, and dealers buy sets from each other and borrow [default: simple]
-    #[arg(long, ignore_case = true, value_parser = ["simple", "dealer"])]
-    style: Option<String>,
-    /// Give settings to every player who does not have its own
-    #[arg(long, value_name = "KEY=VALUE,...")]
-    everyone: Vec<String>,
-    /// Read the players, and perhaps a game under way, from a TOML file
-    #[arg(long, value_name = "FILE")]
-    table: Option<PathBuf>,
-    /// The dice, such as 2d4 [default: the board's]
-    #[arg(long)]
-    dice: Option<String>,
-    /// Change a rule: start, salary, fine, go_bonus, houses, hotels, deeds or bankruptcies, each a number; auctions,
-    /// jackpot, mortgages, rent_in_jail, lap_first or pay_for_deeds, each true or false; winner, which is last, worth or
-    /// cash; or faces, doubles, max_actions or decks
-    #[arg(long, value_name = "KEY=VALUE")]
-    rule: Vec<String>,
+    #[command(flatten)]
+    table: TableArgs,
     /// How many games to play [default: 1e6]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     games: Option<u64>,
-    /// Stop a game after this many rounds [default: 300]
-    #[arg(long, value_name = "N", value_parser = parse_count)]
-    rounds: Option<u64>,
-    /// Picks the random stream
-    #[arg(long, value_name = "N", default_value = "0", value_parser = parse_count)]
-    seed: u64,
-    /// Seat the players as listed, instead of shuffling them for each game
-    #[arg(long)]
-    fixed_seats: bool,
     /// Run the job once for each value of one key: of the first player's strategy, of everyone's (everyone.KEY), of
     /// the money rules, or players or rounds
     #[arg(long, value_name = "KEY=A,B,...")]
@@ -121,9 +80,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (table, options) = (args.table()?, args.engine.options()?);
-    let inputs: Vec<&Path> =
-        [Some(&args.board), args.table.as_ref()].into_iter().flatten().map(PathBuf::as_path).collect();
+    let (table, options) = (args.table.table()?, args.engine.options()?);
+    let inputs = args.table.inputs();
     output::keep_apart(&inputs, &[&args.output.output, &args.svg, &args.run.checkpoint].map(Option::as_deref))?;
     if args.csv.is_some() && !matches!(args.output.format(), Format::Text | Format::Csv) {
         refuse!("--csv writes CSV, so it cannot go with another --format, or with an --output that is named for one");
@@ -184,51 +142,8 @@ fn trace(args: &Args, options: &Options, table: &Table, game: u64) -> Result<Tra
 }
 
 impl Args {
-    fn rule_changes(&self) -> RuleChanges {
-        RuleChanges::new(self.dice.as_deref(), &self.rule)
-    }
-
-    fn table(&self) -> Result<Table> {
-        for key in self.rule_changes().keys() {
-            if Setting::KEYS.contains(&&*key) {
-                refuse!(
-                    "in whole games `{key}` is part of a player's strategy, so it goes in --player or --everyone, not --rule"
-                );
-            } else if Rules::KEYS.contains(&&*key) && !RULES_OF_GAMES.contains(&&*key) {
-                refuse!("`{key}` is a rule of `dicewalk monopoly` alone; whole games follow the rule book there");
-            }
-        }
-        let board = self.rule_changes().load(&self.board).map_err(wording::for_whole_games)?;
-        let mut table = self.seat_players(&board)?;
-        table
-            .give_everyone(&self.for_everyone().join(","))
-            .map_err(|cause| Error::Input(format!("--everyone: {cause}")))?;
-        Ok(table)
-    }
-
-    fn for_everyone(&self) -> Vec<String> {
-        self.style.iter().map(|style| format!("style={style}")).chain(self.everyone.iter().cloned()).collect()
-    }
-
-    fn seat_players(&self, board: &Board) -> Result<Table> {
-        if let Some(path) = &self.table {
-            if self.players.is_some() || !self.player.is_empty() {
-                refuse!("--table lists the players, so it cannot go with --players or --player");
-            }
-            return Ok(Table::load(board, path)?);
-        }
-        let mut players = self.player.clone();
-        let count = self.players.map_or(USUAL_PLAYERS.max(players.len()), usize::from);
-        if count < players.len() {
-            refuse!("--players is {count}, but --player describes {}", players.len());
-        }
-        players.resize(count, String::new());
-        Ok(Table::new(board, &players)?)
-    }
-
     fn games(&self) -> Games {
-        let Self { games, rounds, seed, fixed_seats, run: RunArgs { precision, shard, .. }, .. } = *self;
-        Games { games, rounds, seed, fixed_seats, precision, shard }
+        Games { precision: self.run.precision, shard: self.run.shard, ..self.table.games(self.games) }
     }
 
     fn variants(&self, table: &Table, sweep: &str) -> Result<Vec<Variant>> {
@@ -287,16 +202,10 @@ impl Args {
     /// The job that was running, or one game of it.
     fn repeat(&self, job: &Job, variant: Option<&Variant>, game: Option<u32>) -> Vec<String> {
         let mut words = vec!["play".into()];
-        words.extend(flag("--board", self.board.display()).into_iter().chain(self.rule_changes().flags()));
-        words.extend(self.table.iter().flat_map(|path| flag("--table", path.display())));
-        words.extend(self.players.iter().flat_map(|players| flag("--players", players)));
-        words.extend(self.player.iter().flat_map(|player| flag("--player", player)));
-        words.extend(self.for_everyone().iter().flat_map(|settings| flag("--everyone", settings)));
+        words.extend(self.table.flags());
         words.extend(
             variant.into_iter().flat_map(|Variant { key, value, .. }| flag("--sweep", format!("{key}={value}"))),
         );
-        words.extend([flag("--seed", self.seed), flag("--rounds", job.rounds)].concat());
-        words.extend(self.fixed_seats.then(|| "--fixed-seats".into()));
         match (game, job.extent.precision) {
             (Some(game), _) => words.extend(flag("--games", game + 1).into_iter().chain(sampled::only(game, game + 1))),
             (None, Some(points)) => words.extend(flag("--precision", points)),
