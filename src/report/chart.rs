@@ -4,13 +4,18 @@ use svg::Node;
 use svg::node::element::{Circle, Group, Line};
 
 use super::drawing::{BLUE, INK, label, page, rectangle, tidy};
+use super::fitting::wrapped;
 use crate::sampling::{Estimate, INTERVAL_95};
-use crate::text::shortened;
+use crate::text::printable;
 
 const NAMES: f64 = 250.0;
 const PLOT: f64 = 440.0;
 const FIGURES: f64 = 130.0;
 const LINE: f64 = 24.0;
+/// Between the lines of one name.
+const LEADING: f64 = 15.0;
+/// How much wider bold text is.
+const BOLD: f64 = 1.1;
 const GRID: &str = "#e2e6eb";
 
 /// A value, and how far its 95% interval reaches on each side.
@@ -27,6 +32,14 @@ impl Mark {
             value: scale * value,
             margin: scale * INTERVAL_95 * std_error,
         })
+    }
+
+    fn name_lines(&self) -> Vec<String> {
+        wrapped(&printable(&self.name), (NAMES - 10.0) / 12.0)
+    }
+
+    fn height(&self) -> f64 {
+        LINE + LEADING * (self.name_lines().len() - 1) as f64
     }
 }
 
@@ -76,9 +89,11 @@ impl Chart {
     }
 
     fn text(&mut self, text: &str, size: f64, weight: &str) {
-        self.y += 1.6 * size;
-        let fitting = shortened(text, ((NAMES + PLOT + FIGURES) / (0.6 * size)) as usize);
-        self.marks.append(label(&fitting, (0.0, self.y), size).set("text-anchor", "start").set("font-weight", weight));
+        let widening = if weight == "bold" { BOLD } else { 1.0 };
+        for line in wrapped(&printable(text), (NAMES + PLOT + FIGURES) / (widening * size)) {
+            self.y += 1.6 * size;
+            self.marks.append(label(&line, (0.0, self.y), size).set("text-anchor", "start").set("font-weight", weight));
+        }
     }
 
     fn heading(&mut self, text: &str) {
@@ -115,10 +130,15 @@ impl Chart {
         let Some(high) = marks.iter().flat_map(ends).reduce(f64::max) else { return };
         let axis = Axis::over(if has_bars { 0.0 } else { marks.iter().flat_map(ends).fold(high, f64::min) }, high);
         self.heading(heading);
-        self.grid(&axis, LINE * marks.len() as f64, unit);
+        self.grid(&axis, marks.iter().map(Mark::height).sum(), unit);
         for mark in marks {
-            let (y, x, [left, right]) = (self.y + LINE / 2.0, axis.x(mark.value), ends(mark).map(|end| axis.x(end)));
-            self.marks.append(label(&shortened(&mark.name, 32), (NAMES - 10.0, y), 12.0).set("text-anchor", "end"));
+            for (line, name) in (0..).map(f64::from).zip(mark.name_lines()) {
+                let end = (NAMES - 10.0, self.y + LINE / 2.0 + LEADING * line);
+                self.marks.append(label(&name, end, 12.0).set("text-anchor", "end"));
+            }
+            let y = self.y + mark.height() / 2.0;
+            let x = axis.x(mark.value);
+            let [left, right] = ends(mark).map(|end| axis.x(end));
             if has_bars {
                 self.marks.append(rectangle((NAMES, y - 8.0), (x - NAMES, 16.0), "#7fb0dd"));
             } else {
@@ -128,7 +148,7 @@ impl Chart {
             [left, right].into_iter().for_each(|end| self.line((end, y - 5.0), (end, y + 5.0), INK));
             let figure = format!("{:.2}{unit} ± {:.2}", mark.value, mark.margin);
             self.marks.append(label(&figure, (NAMES + PLOT + 14.0, y), 12.0).set("text-anchor", "start"));
-            self.y += LINE;
+            self.y += mark.height();
         }
         self.y += LINE;
     }

@@ -37,12 +37,15 @@ pub fn fitted(text: &str, width: f64, most_lines: usize, largest_size: f64) -> (
     (lines, size)
 }
 
-fn wrapped(text: &str, ems: f64) -> Vec<String> {
+/// Breaks at a space if it can, and otherwise after a comma.
+pub fn wrapped(text: &str, ems: f64) -> Vec<String> {
     let (mut lines, mut line) = (Vec::new(), String::new());
     for c in text.trim().chars() {
         line.push(c);
         if width_in_ems(line.trim_end()) > ems {
-            let rest = line.split_off(line.rfind(' ').unwrap_or(line.len() - c.len_utf8()));
+            let last = line.len() - c.len_utf8();
+            let after_comma = line[..last].rfind(',').map(|comma| comma + 1);
+            let rest = line.split_off(line.rfind(' ').or(after_comma).unwrap_or(last));
             lines.push(std::mem::replace(&mut line, rest.trim_start().into()));
         }
     }
