@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::{Error, Result};
 
@@ -37,6 +37,8 @@ pub struct Control {
     progress: Arc<Meter>,
     /// This branch's part of the progress.
     done_here: Arc<AtomicU64>,
+    /// If so, the progress is that of several jobs, and none of them may set it.
+    is_for_parts: bool,
     listener: Option<Arc<Listener>>,
     checkpoint: Option<PathBuf>,
 }
@@ -89,6 +91,19 @@ impl Control {
         Self { progress: Arc::default(), done_here: Arc::default(), ..self.clone() }
     }
 
+    /// For the many jobs of one run. They add to its progress, and what several of them have to say is said once.
+    pub(crate) fn for_parts(&self) -> Self {
+        let whole = self.clone();
+        let said = Mutex::new(Vec::new());
+        Self { is_for_parts: true, ..self.clone() }.on_note(move |note| {
+            let mut said = said.lock().unwrap_or_else(PoisonError::into_inner);
+            if !said.contains(note) {
+                said.push(note.clone());
+                whole.note(note);
+            }
+        })
+    }
+
     /// For a part of the work, which stops with the rest, and which [`Self::abandon`] can stop by itself.
     pub(crate) fn branch(&self) -> Self {
         let mut branch = Self { done_here: Arc::default(), ..self.clone() };
@@ -111,8 +126,14 @@ impl Control {
     }
 
     pub(crate) fn set_progress(&self, done: u64, total: u64) {
-        self.progress.done.store(done, Relaxed);
-        self.progress.total.store(total, Relaxed);
+        if !self.is_for_parts {
+            self.progress.done.store(done, Relaxed);
+            self.progress.total.store(total, Relaxed);
+        }
+    }
+
+    pub(crate) fn work_left(&self) -> u64 {
+        self.progress.total.load(Relaxed).saturating_sub(self.done())
     }
 
     /// Records finished work. Engines call this many times a second, which is also how they learn to stop.

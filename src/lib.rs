@@ -5,6 +5,7 @@
 //!
 //! - [`Simulator::monopoly`]: where does a Monopoly token end up?
 //! - [`Simulator::play`]: who wins whole games of Monopoly, and how long do they take?
+//! - [`Simulator::strategy`] and [`Simulator::trade`]: how should I play them, and should I take this trade?
 //! - [`Simulator::yut`]: given the rolls in advance, what is the best score in dice yut?
 //! - [`Simulator::run`]: what happens in a game of your own? The module [`model`] says how to write one.
 //!
@@ -16,6 +17,7 @@
 
 #![deny(unsafe_code)]
 
+pub mod advice;
 #[cfg(feature = "cli")]
 mod bench;
 mod bits;

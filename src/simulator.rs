@@ -1,5 +1,6 @@
 //! The library's front door.
 
+use crate::advice::{self, BestReply, Proposals, TradeVerdict};
 use crate::board::Board;
 use crate::control::{Control, Note};
 use crate::engine::{Engine, Engines, Options};
@@ -74,6 +75,59 @@ impl Simulator {
     /// ```
     pub fn play(&mut self, table: &Table, games: &Games, control: &Control) -> Result<Standings> {
         self.sample(&play::job::Job::new(table.clone(), games)?, control)
+    }
+
+    /// Finds how the first player at `table` should play against the others; see [`advice`].
+    ///
+    /// `vary` lists the keys that may change, such as `reserve` or `ask.orange`. With none, all may. [`Games::games`] is the
+    /// whole budget, which is twenty million by default.
+    ///
+    /// ```
+    /// use dicewalk::{Board, Control, Games, Options, Simulator, Table};
+    ///
+    /// let table = Table::new(&Board::load("us")?, &["build=0", ""])?;
+    /// let mut games = Games::default();
+    /// games.games = Some(20_000);
+    ///
+    /// let reply = Simulator::open(&Options::default())?.strategy(&table, &["build"], &games, &Control::default())?;
+    /// assert!(reply.change.is_some_and(|change| change.gain > 0.2));
+    /// # Ok::<(), dicewalk::Error>(())
+    /// ```
+    pub fn strategy(&mut self, table: &Table, vary: &[&str], games: &Games, control: &Control) -> Result<BestReply> {
+        advice::strategy::best_reply(table, vary, games, self.engines(control)?, control)
+    }
+
+    /// Says who gains from a trade in a game under way, and what price would be fair; see [`advice`].
+    ///
+    /// Each of `gives` is who gives, who gets, and what: a property's name, `#16` for one by its square, or an amount.
+    /// [`Games::games`] are played at each table that is tried, and are 100,000 by default.
+    ///
+    /// ```
+    /// use dicewalk::{Board, Control, Games, Options, Simulator, Table};
+    ///
+    /// let toml = r#"players = [{ name = "Hat", owns = [16, 18] }, { name = "Boot", owns = ["New York Avenue"] }]"#;
+    /// let table = Table::parse(&Board::load("us")?, toml)?;
+    /// let mut games = Games::default();
+    /// games.games = Some(1000);
+    ///
+    /// let gives = [["Boot", "Hat", "New York Avenue"], ["Hat", "Boot", "200"]];
+    /// let verdict = Simulator::open(&Options::default())?.trade(&table, &gives, &games, &Control::default())?;
+    /// assert!(verdict.players[0].change > 0.0 && verdict.players[0].beyond_chance);
+    /// # Ok::<(), dicewalk::Error>(())
+    /// ```
+    pub fn trade(
+        &mut self,
+        table: &Table,
+        gives: &[[&str; 3]],
+        games: &Games,
+        control: &Control,
+    ) -> Result<TradeVerdict> {
+        advice::trade::verdict::weigh(table, gives, games, self.engines(control)?, control)
+    }
+
+    /// Finds the trades for the player of this `name` to propose: those that complete a set, and from which both sides gain.
+    pub fn proposals(&mut self, table: &Table, name: &str, games: &Games, control: &Control) -> Result<Proposals> {
+        advice::trade::proposals::propose(table, name, games, self.engines(control)?, control)
     }
 
     /// Plays a game of your own many times; see [`model`].

@@ -8,7 +8,7 @@ use super::source::{self, Fields, Parsed, Value, array, boolean, integer, mistak
 use super::{Action, Board, Card, Deck, MAX_CARDS, MAX_DECKS, MAX_SQUARES, Square};
 use crate::board::rules::Rules;
 use crate::error::{Error, Result};
-use crate::text::{join, shortened, suggestion};
+use crate::text::{join, places_named, shortened, suggestion};
 
 const BOARD_KEYS: [&str; 6] = ["name", "jail", "squares", "decks", "rules", "money"];
 const ABOVE_HEADINGS: &str = "put it at the top of the file, above every [heading]";
@@ -325,20 +325,16 @@ pub fn find_square(board: &Board, value: &Value<'_>) -> Parsed<usize> {
 fn find_all<'a>(what: &str, value: &Value<'_>, names: impl Iterator<Item = Option<&'a str>>) -> Parsed<Vec<usize>> {
     let wanted = string(value)?;
     let names: Vec<(usize, &str)> = names.enumerate().filter_map(|(index, name)| Some((index, name?))).collect();
-    let places = |same: fn(&str, &str) -> bool| -> Option<Vec<usize>> {
-        let found: Vec<usize> = names.iter().filter(|(_, name)| same(name, wanted)).map(|&(index, _)| index).collect();
-        (!found.is_empty()).then_some(found)
-    };
-    places(|a, b| a == b).or_else(|| places(|a, b| a.trim().to_lowercase() == b.trim().to_lowercase())).ok_or_else(
-        || {
-            let mut choices: Vec<&str> = names.iter().map(|&(_, name)| name).collect();
-            choices.sort_unstable();
-            choices.dedup();
-            let is_index = what == "square" && wanted.parse::<u8>().is_ok();
-            let advice = if is_index { "an index goes without quotes".into() } else { suggestion(wanted, &choices) };
-            mistake(value.span(), format!("no {what} is named `{}`", shortened(wanted, 40)), advice)
-        },
-    )
+    let places = places_named(wanted, names.iter().copied());
+    if places.is_empty() {
+        let mut choices: Vec<&str> = names.iter().map(|&(_, name)| name).collect();
+        choices.sort_unstable();
+        choices.dedup();
+        let is_index = what == "square" && wanted.parse::<u8>().is_ok();
+        let advice = if is_index { "an index goes without quotes".into() } else { suggestion(wanted, &choices) };
+        return Err(mistake(value.span(), format!("no {what} is named `{}`", shortened(wanted, 40)), advice));
+    }
+    Ok(places)
 }
 
 fn endless_circle(board: &Board) -> Option<Vec<usize>> {

@@ -28,7 +28,7 @@ pub mod variant;
 mod warnings;
 
 /// A player's cash and the pot stop here.
-const MAX_CASH: u32 = 1_000_000_000;
+pub const MAX_CASH: u32 = 1_000_000_000;
 /// A player's worth stops here.
 const MAX_WORTH: u32 = 2_000_000_000;
 pub const MAX_PLAYERS: usize = 8;

@@ -53,6 +53,31 @@ pub enum JailPlan {
 const STYLES: [&str; 2] = ["simple", "dealer"];
 const JAIL_PLANS: [&str; 4] = ["pay", "stay", "late", "safe"];
 
+/// What a setting is of.
+pub struct Key {
+    /// One of [`Setting::KEYS`].
+    pub plain: String,
+    pub set: Option<String>,
+}
+
+impl Key {
+    pub fn parse(typed: &str, sets: &[Set]) -> Result<Self, String> {
+        let (plain, group) = typed.split_once('.').map_or((typed, None), |(plain, group)| (plain, Some(group)));
+        let (plain, _) = setting_parts(plain, "");
+        if !Setting::KEYS.contains(&&*plain) {
+            return Err(format!(
+                "a strategy has no `{}`: {}",
+                shortened(&plain, 40),
+                suggestion(&plain, &Setting::KEYS)
+            ));
+        } else if group.is_some() && !Setting::KEYS_BY_SET.contains(&&*plain) {
+            return Err(format!("`{plain}` cannot be set for one group; only `bid`, `offer` and `ask` can"));
+        }
+        let set = group.map(|group| find_set(group, sets)).transpose()?.map(|set| sets[set].name.clone());
+        Ok(Self { plain, set })
+    }
+}
+
 impl Setting {
     pub const KEYS: [&str; 11] =
         ["reserve", "avoid", "build", "bid", "trade", "jail", "offer", "ask", "keep", "borrow", "style"];
@@ -60,14 +85,8 @@ impl Setting {
     pub const KEYS_BY_SET: [&str; 3] = ["bid", "offer", "ask"];
 
     pub fn parse(key: &str, value: &str, sets: &[Set]) -> Result<Self, String> {
-        let (key, group) = key.split_once('.').map_or((key, None), |(key, group)| (key, Some(group)));
-        let (key, folded) = setting_parts(key, value);
-        if !Self::KEYS.contains(&&*key) {
-            return Err(format!("a strategy has no `{}`: {}", shortened(&key, 40), suggestion(&key, &Self::KEYS)));
-        } else if group.is_some() && !Self::KEYS_BY_SET.contains(&&*key) {
-            return Err(format!("`{key}` cannot be set for one group; only `bid`, `offer` and `ask` can"));
-        }
-        let set = group.map(|group| find_set(group, sets)).transpose()?.map(|set| sets[set].name.clone());
+        let Key { plain: key, set } = Key::parse(key, sets)?;
+        let (_, folded) = setting_parts(&key, value);
         let percent = |most: u32| read_number(&key, folded.trim_end_matches('%'), most);
         let percent_or_never = || match &*folded {
             "never" => Ok(None),

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::setup::Setup;
 use super::strategy::Strategy;
+use super::table::{Player, Table};
 use super::tally::Tally;
 use crate::board::money::Money;
 use crate::board::rules::Rules;
@@ -142,7 +143,7 @@ impl Standings {
 
     pub(super) fn unstarted(setup: &Setup, extent: Extent, rounds: u32) -> Self {
         let table = setup.table();
-        let player = |player: &super::table::Player| PlayerStanding {
+        let player = |player: &Player| PlayerStanding {
             name: player.name.clone(),
             strategy: player.strategy.clone(),
             wins: 0,
@@ -150,10 +151,9 @@ impl Standings {
             win_rate: None,
             std_error: None,
         };
-        let (name, rules) = (table.board.name.clone(), rules_of_games(&table.board.rules));
         Self {
             header: Header::new(Self::KIND),
-            board: BoardInfo { name, fingerprint: table.fingerprint(), rules, money: table.board.money },
+            board: BoardInfo::of(table),
             run: Run {
                 games: GamesRun::unstarted(setup.seed, extent),
                 rounds,
@@ -224,15 +224,27 @@ impl Standings {
     pub(crate) fn mean_length(&self) -> Option<Estimate> {
         Estimate::mean((1..).map(f64::from).zip(self.lengths.iter().copied()))
     }
+}
+
+impl BoardInfo {
+    pub fn of(table: &Table) -> Self {
+        let board = &table.board;
+        Self {
+            name: board.name.clone(),
+            fingerprint: table.fingerprint(),
+            rules: rules_of_games(&board.rules),
+            money: board.money,
+        }
+    }
 
     /// Every rule of the board as `key=value`.
-    pub(crate) fn rule_settings(&self) -> Vec<String> {
-        settings_of(&self.board.rules, &self.board.money)
+    pub fn rule_settings(&self) -> Vec<String> {
+        settings_of(&self.rules, &self.money)
     }
 
     /// Those that are not the defaults.
     #[cfg(feature = "cli")]
-    pub(crate) fn house_rules(&self) -> Vec<String> {
+    pub fn house_rules(&self) -> Vec<String> {
         let usual = settings_of(&rules_of_games(&Rules::default()), &Money::default());
         changed_settings(self.rule_settings(), &usual)
     }

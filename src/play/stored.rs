@@ -48,7 +48,7 @@ impl Outcome for Standings {
     fn job_settings(&self) -> Vec<String> {
         let run = &self.run;
         let mut settings = vec![format!("board {}", self.board.fingerprint)];
-        settings.extend(self.rule_settings());
+        settings.extend(self.board.rule_settings());
         settings.extend(run.games.settings());
         settings.extend([
             format!("rounds={}", with_commas(run.rounds.into())),

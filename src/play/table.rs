@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::setting::{JailPlan, Setting};
+use super::setting::{JailPlan, Setting, Style};
 use super::strategy::Strategy;
 use super::{HOTEL, MAX_PLAYERS};
 use crate::board::money::{Effect, Winner};
@@ -100,10 +100,31 @@ impl Table {
         Ok(())
     }
 
-    pub(super) fn work_out_strategies(&mut self) {
+    pub(crate) fn work_out_strategies(&mut self) {
         for player in &mut self.players {
             player.strategy = Strategy::new(&[&self.everyone[..], &player.settings].concat());
         }
+    }
+
+    /// The same, with `settings` on top of the first player's own.
+    pub(crate) fn with_first_player(&self, settings: &[Setting]) -> Self {
+        let mut table = self.clone();
+        let first = &mut table.players[0];
+        first.settings.extend_from_slice(settings);
+        first.strategy = Strategy::new(&[&self.everyone[..], &first.settings].concat());
+        table
+    }
+
+    /// The same, with a dealer in place of each player who was given no style.
+    pub(crate) fn of_dealers_by_default(&self) -> Self {
+        let mut table = self.clone();
+        table.everyone.insert(0, Setting::Style(Style::Dealer));
+        table.work_out_strategies();
+        table
+    }
+
+    pub(crate) fn cash_of(&self, player: usize) -> u32 {
+        self.players[player].position.cash.unwrap_or(self.board.money.start)
     }
 
     /// Gives every player `KEY=VALUE,KEY=VALUE`, which overrides what a table file gives to everyone.
@@ -244,7 +265,7 @@ impl Table {
     }
 
     /// The same for a game under way; `None` for a new one.
-    pub(super) fn position_fingerprint(&self) -> Option<String> {
+    pub(crate) fn position_fingerprint(&self) -> Option<String> {
         let spell = |Position { cash, square, held, owns, mortgaged, buildings, cards }: &Position| {
             let buildings = join(buildings.iter().map(|(set, count)| format!("{set}:{count}")), " ");
             let cash = cash.unwrap_or(self.board.money.start);

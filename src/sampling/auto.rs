@@ -128,7 +128,7 @@ impl<'a, J: Job> Auto<'a, J> {
 
     fn is_worth_a_card(&self) -> bool {
         let ledger = self.ledger;
-        let work_left = ledger.job.work().saturating_sub(ledger.control.done()).max(ledger.left().work());
+        let work_left = ledger.control.work_left().max(ledger.left().work());
         let seconds_left = work_left as f64 / self.cpu_speed();
         let cost = if self.spare.is_open() { PREPARING_SECONDS } else { OPENING_SECONDS };
         // On a spare core the opening slows nothing down, and need only end before the job does.

@@ -85,6 +85,15 @@ impl Effort {
         part
     }
 
+    /// Takes in a later job's of the same run.
+    pub fn follow_with(&mut self, later: Self) {
+        self.seconds += later.seconds;
+        later.engines.into_iter().for_each(|engine| self.credit(engine));
+        if let Some(busiest) = self.engines.iter().max_by_key(|engine| engine.done) {
+            self.engine = busiest.engine.clone();
+        }
+    }
+
     /// Takes in another shard's.
     pub fn absorb(&mut self, other: Self) {
         self.seconds += other.seconds;

@@ -56,6 +56,14 @@ pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> 
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// The places that have the name `wanted`: as typed if any does, and otherwise in any letter case.
+pub fn places_named<'a>(wanted: &str, names: impl Iterator<Item = (usize, &'a str)>) -> Vec<usize> {
+    let fold = |name: &str| name.trim().to_lowercase();
+    let (exact, alike): (Vec<_>, Vec<_>) =
+        names.filter(|(_, name)| fold(name) == fold(wanted)).partition(|&(_, name)| name == wanted);
+    if exact.is_empty() { alike } else { exact }.into_iter().map(|(place, _)| place).collect()
+}
+
 /// The choice that `typed` is most likely a slip for.
 fn near_miss<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();

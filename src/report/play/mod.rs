@@ -53,7 +53,7 @@ fn heading_without(result: &Standings, key: &str, players: &str) -> String {
     let mut details = vec![format!("{players} {noun}")];
     details.extend(result.run.position.as_ref().map(|_| "a game under way".into()));
     details.extend((result.run.fixed_seats && result.run.position.is_none()).then(|| "fixed seats".into()));
-    details.extend(result.house_rules().into_iter().filter(|rule| !rule.starts_with(&format!("{key}="))));
+    details.extend(result.board.house_rules().into_iter().filter(|rule| !rule.starts_with(&format!("{key}="))));
     format!("{}: {}", shortened(&result.board.name, 60), details.join(", "))
 }
 

@@ -1,0 +1,22 @@
+//! Advice on whole games of Monopoly, from playing very many tables on the same dice.
+//!
+//! - [`Simulator::strategy`](crate::Simulator::strategy) finds the first player's best reply to the others.
+//! - [`Simulator::trade`](crate::Simulator::trade) says who gains from a trade, and what price is fair.
+//! - [`Simulator::proposals`](crate::Simulator::proposals) finds trades for one player to propose.
+//!
+//! An answer depends on the job and its seed, and never on the engine. Each figure in it comes from games that took no
+//! part in choosing it. Here a player is a dealer unless the table gives it another style.
+
+pub(crate) mod basis;
+mod experiment;
+mod money;
+pub(crate) mod strategy;
+pub(crate) mod trade;
+mod wins;
+
+pub use strategy::reply::{BestReply, Change, Confirmation};
+pub use trade::fair::FairRange;
+pub use trade::proposals::{Proposal, Proposals};
+pub use trade::stake::Stake;
+pub use trade::verdict::TradeVerdict;
+pub use wins::{Chance, Gain};
