@@ -8,6 +8,12 @@ use crate::play::standings::BoardInfo;
 use crate::play::strategy::Strategy;
 use crate::sampling::Effort;
 
+/// Any of the three results.
+#[cfg(feature = "cli")]
+pub trait Advice {
+    fn basis(&self) -> &Basis;
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Basis {
     #[serde(flatten)]

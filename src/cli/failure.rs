@@ -59,8 +59,7 @@ impl Failure {
     pub fn new(error: &Error, fault: Option<Fault>, arguments: impl FnOnce(Option<u32>) -> Vec<String>) -> Self {
         let mut message = in_flags(&error.to_string());
         if let Error::Mismatch(mismatch) = error {
-            let mut words = vec!["dicewalk".to_owned()];
-            words.extend(puzzle_arguments(&mismatch.culprit).unwrap_or_else(|| arguments(mismatch.index())));
+            let mut words = puzzle_arguments(&mismatch.culprit).unwrap_or_else(|| arguments(mismatch.index()));
             words.extend(match &mismatch.place {
                 Place::Backend(name) => flag("--backend", name),
                 Place::CpuPath(path) => flag("--cpu-path", path),
@@ -71,11 +70,15 @@ impl Failure {
                 Some(Fault::Load) => Some("--inject-fault=load".into()),
                 Some(Fault::Device) | None => None,
             });
-            let command = shlex::try_join(words.iter().map(String::as_str));
-            message.extend(command.map(|command| format!("\n  repeat it with: {command}")));
+            message.extend(command_line(&words).map(|command| format!("\n  repeat it with: {command}")));
         }
         Self { status: error.into(), message }
     }
+}
+
+/// Quoted for a shell; `None` if no shell could take it.
+pub fn command_line(arguments: &[String]) -> Option<String> {
+    shlex::try_join(["dicewalk"].into_iter().chain(arguments.iter().map(String::as_str))).ok()
 }
 
 pub fn flag(name: &str, value: impl ToString) -> [String; 2] {

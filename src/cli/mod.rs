@@ -1,5 +1,6 @@
 //! The command line: flags in, a library call, a report out. Nothing else in the crate prints or exits.
 
+mod advice;
 mod bench;
 mod board;
 mod board_args;
@@ -19,8 +20,10 @@ mod sampled;
 mod signals;
 mod simulations;
 mod stored;
+mod strategy;
 mod subprocess;
 mod table_args;
+mod trade;
 mod verify;
 mod wording;
 mod yut;
@@ -37,6 +40,7 @@ Examples:
   dicewalk monopoly --dice 2d4            Project Euler 84
   dicewalk yut 1 2 3 4 1 2 3 4 1 2        the best score for these rolls
   dicewalk play                           a million whole games of Monopoly
+  dicewalk strategy                       how to beat three players who deal
   dicewalk verify                         test every GPU and CPU path against the reference
   dicewalk verify --soak 10m              keep the GPUs busy, to find one that is unstable or too hot
   dicewalk bench                          measure how fast they are
@@ -58,6 +62,10 @@ enum Command {
     Monopoly(monopoly::Args),
     /// Whole games of Monopoly: who wins, with which strategy, and how long it takes
     Play(play::Args),
+    /// Find how to play Monopoly against the others at a table
+    Strategy(strategy::Args),
+    /// Say who gains from a trade in a game of Monopoly, or find one to propose
+    Trade(trade::Args),
     /// The best score in dice yut for rolls known in advance
     Yut(yut::Args),
     /// Find an input that breaks your own yut solution
@@ -102,6 +110,8 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Monopoly(args) => monopoly::run(&args),
         Command::Play(args) => play::run(&args),
+        Command::Strategy(args) => strategy::run(&args),
+        Command::Trade(args) => trade::run(&args),
         Command::Yut(args) => yut::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Board(command) => board::run(&command),

@@ -67,6 +67,11 @@ impl OutputArgs {
         }
     }
 
+    /// A report has its warnings too, but only text on standard output is sure to be read.
+    pub fn is_read(&self) -> bool {
+        self.format() == Format::Text && self.output.is_none()
+    }
+
     pub fn is_text_on_terminal(&self) -> bool {
         self.format() == Format::Text
             && self.output.as_ref().is_none_or(|path| path == "-")

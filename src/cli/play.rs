@@ -87,8 +87,7 @@ pub fn run(args: &Args) -> Result<Status> {
         refuse!("--csv writes CSV, so it cannot go with another --format, or with an --output that is named for one");
     }
     let outputs = args.output.open(args.svg.as_deref())?;
-    // The report has them too, but only its text is sure to be read.
-    let is_read = args.output.format() == Format::Text && args.output.output.is_none() && args.csv.is_none();
+    let is_read = args.output.is_read() && args.csv.is_none();
     if args.trace.is_some() || (!is_read && args.sweep.is_none()) {
         table.warnings().into_iter().for_each(|warning| args.console.warn(warning));
     }

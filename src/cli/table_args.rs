@@ -17,12 +17,13 @@ use crate::play::standings::RULES_OF_GAMES;
 use crate::play::table::Table;
 use crate::text::parse_count;
 
+const USUAL_BOARD: &str = "us";
 const USUAL_PLAYERS: usize = 4;
 
 #[derive(clap::Args, Clone)]
 pub struct TableArgs {
     /// A built-in board that has money (us, uk), or a TOML file
-    #[arg(long, default_value = "us", value_name = "NAME|FILE")]
+    #[arg(long, default_value = USUAL_BOARD, value_name = "NAME|FILE")]
     board: PathBuf,
     /// How many play, from 2 to 8 [default: 4, or as many as --player describes if that is more]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=MAX_PLAYERS as i64))]
@@ -30,7 +31,7 @@ pub struct TableArgs {
     /// Describe the next player, from the first; the others have the default strategy
     #[arg(long, value_name = "[NAME:]KEY=VALUE,...")]
     player: Vec<String>,
-    /// How every player plays: simple players only swap, and dealers buy sets from each other and borrow [default: simple]
+    /// How every player plays: simple players only swap, and dealers buy sets from each other and borrow [default: simple, but dealer for advice]
     #[arg(long, ignore_case = true, value_parser = ["simple", "dealer"])]
     style: Option<String>,
     /// Give settings to every player who does not have its own
@@ -39,6 +40,9 @@ pub struct TableArgs {
     /// Read the players, and perhaps a game under way, from a TOML file
     #[arg(long, value_name = "FILE")]
     table: Option<PathBuf>,
+    /// Give settings to the first player, on top of those that it has from --table or --player
+    #[arg(long, value_name = "KEY=VALUE,...")]
+    first_player: Option<String>,
     /// The dice, such as 2d4 [default: the board's]
     #[arg(long)]
     dice: Option<String>,
@@ -83,7 +87,29 @@ impl TableArgs {
         table
             .give_everyone(&self.for_everyone().join(","))
             .map_err(|cause| Error::Input(format!("--everyone: {cause}")))?;
-        Ok(table)
+        let example = "an example is reserve=100,ask.orange=500";
+        let first = Setting::parse_list(self.first_player.as_deref().unwrap_or_default(), &table.sets, example);
+        Ok(table.with_first_player(&first.map_err(|cause| Error::Input(format!("--first-player: {cause}")))?))
+    }
+
+    pub fn has_file(&self) -> bool {
+        self.table.is_some()
+    }
+
+    /// The flags with which `play` seats the players of `table` as advice does, with `settings` as the first one's own.
+    pub fn for_play(&self, table: &Table, settings: &str, seed: Option<u64>) -> Self {
+        let mut args = Self { seed: seed.unwrap_or(self.seed), first_player: None, ..self.clone() };
+        if !table.everyone.iter().any(|setting| matches!(setting, Setting::Style(_))) {
+            args.style = Some("dealer".into());
+        }
+        let name = &table.players[0].name;
+        if self.has_file() {
+            args.first_player = Some(settings.into());
+        } else {
+            let first = if name == "1" { settings.into() } else { format!("{name}:{settings}") };
+            args.player = [first].into_iter().chain(self.player.iter().skip(1).cloned()).collect();
+        }
+        args
     }
 
     fn for_everyone(&self) -> Vec<String> {
@@ -112,12 +138,20 @@ impl TableArgs {
 
     /// The same flags again.
     pub fn flags(&self) -> Vec<String> {
-        let mut words = Vec::from(flag("--board", self.board.display()));
+        let mut words = Vec::new();
+        words.extend(
+            [&self.board]
+                .into_iter()
+                .filter(|&board| board != USUAL_BOARD)
+                .flat_map(|board| flag("--board", board.display())),
+        );
         words.extend(self.rule_changes().flags());
         words.extend(self.table.iter().flat_map(|path| flag("--table", path.display())));
         words.extend(self.players.iter().flat_map(|players| flag("--players", players)));
         words.extend(self.player.iter().flat_map(|player| flag("--player", player)));
-        words.extend(self.for_everyone().iter().flat_map(|settings| flag("--everyone", settings)));
+        words.extend(self.style.iter().flat_map(|style| flag("--style", style)));
+        words.extend(self.everyone.iter().flat_map(|settings| flag("--everyone", settings)));
+        words.extend(self.first_player.iter().flat_map(|settings| flag("--first-player", settings)));
         words.extend(flag("--seed", self.seed));
         words.extend(self.rounds.iter().flat_map(|rounds| flag("--rounds", rounds)));
         words.extend(self.fixed_seats.then(|| "--fixed-seats".into()));

@@ -1,9 +1,11 @@
 //! Charts, stacked as panels down a page.
 
-use svg::Node;
-use svg::node::element::{Circle, Group, Line};
+use std::ops::Range;
 
-use super::drawing::{BLUE, INK, label, page, rectangle, tidy};
+use svg::Node;
+use svg::node::element::{Group, Line};
+
+use super::drawing::{BLUE, INK, dot, label, page, polyline, rectangle, tidy};
 use super::fitting::wrapped;
 use crate::sampling::{Estimate, INTERVAL_95};
 use crate::text::printable;
@@ -16,6 +18,9 @@ const LINE: f64 = 24.0;
 const LEADING: f64 = 15.0;
 /// How much wider bold text is.
 const BOLD: f64 = 1.1;
+/// The width of a sample in a key.
+const SWATCH: f64 = 24.0;
+const SHADE: &str = "#e3f2df";
 const GRID: &str = "#e2e6eb";
 
 /// A value, and how far its 95% interval reaches on each side.
@@ -43,6 +48,21 @@ impl Mark {
     }
 }
 
+/// Points that a line joins, and a level to hold them against.
+pub struct Curve {
+    pub name: String,
+    pub points: Vec<(f64, f64)>,
+    pub level_name: String,
+    pub level: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Row {
+    Bar,
+    SignedBar,
+    Dot,
+}
+
 pub struct Chart {
     title: String,
     marks: Group,
@@ -57,6 +77,10 @@ struct Axis {
 }
 
 impl Axis {
+    fn around(values: impl Iterator<Item = f64> + Clone) -> Self {
+        Self::over(values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max))
+    }
+
     fn over(low: f64, high: f64) -> Self {
         let rough = if high > low { (high - low) / 5.0 } else { 1.0 };
         let power = 10f64.powf(rough.log10().floor());
@@ -68,8 +92,13 @@ impl Axis {
     }
 
     fn x(&self, value: f64) -> f64 {
+        NAMES + PLOT * self.share(value)
+    }
+
+    /// How far along it is, from 0 to 1.
+    fn share(&self, value: f64) -> f64 {
         let (low, high) = (self.ticks[0], self.ticks[self.ticks.len() - 1]);
-        NAMES + PLOT * (value - low) / (high - low)
+        (value - low) / (high - low)
     }
 }
 
@@ -117,18 +146,26 @@ impl Chart {
 
     /// Bars from zero, with error bars.
     pub fn bars(&mut self, heading: &str, marks: &[Mark], unit: &str) {
-        self.rows(heading, marks, unit, true);
+        self.rows(heading, marks, unit, Row::Bar);
+    }
+
+    /// The same, for values that may be negative.
+    pub fn signed_bars(&mut self, heading: &str, marks: &[Mark], unit: &str) {
+        self.rows(heading, marks, unit, Row::SignedBar);
     }
 
     /// Dots with error bars, on a scale that fits them, which shows small differences.
     pub fn dots(&mut self, heading: &str, marks: &[Mark], unit: &str) {
-        self.rows(heading, marks, unit, false);
+        self.rows(heading, marks, unit, Row::Dot);
     }
 
-    fn rows(&mut self, heading: &str, marks: &[Mark], unit: &str, has_bars: bool) {
-        let ends = |mark: &Mark| [(mark.value - mark.margin).max(0.0), mark.value + mark.margin];
-        let Some(high) = marks.iter().flat_map(ends).reduce(f64::max) else { return };
-        let axis = Axis::over(if has_bars { 0.0 } else { marks.iter().flat_map(ends).fold(high, f64::min) }, high);
+    fn rows(&mut self, heading: &str, marks: &[Mark], unit: &str, row: Row) {
+        let floor = if row == Row::SignedBar { f64::MIN } else { 0.0 };
+        let ends = |mark: &Mark| [(mark.value - mark.margin).max(floor), mark.value + mark.margin];
+        if marks.is_empty() {
+            return;
+        }
+        let axis = Axis::around(marks.iter().flat_map(ends).chain((row != Row::Dot).then_some(0.0)));
         self.heading(heading);
         self.grid(&axis, marks.iter().map(Mark::height).sum(), unit);
         for mark in marks {
@@ -139,10 +176,11 @@ impl Chart {
             let y = self.y + mark.height() / 2.0;
             let x = axis.x(mark.value);
             let [left, right] = ends(mark).map(|end| axis.x(end));
-            if has_bars {
-                self.marks.append(rectangle((NAMES, y - 8.0), (x - NAMES, 16.0), "#7fb0dd"));
+            if row != Row::Dot {
+                let zero = axis.x(0.0);
+                self.marks.append(rectangle((zero.min(x), y - 8.0), ((x - zero).abs(), 16.0), "#7fb0dd"));
             } else {
-                self.marks.append(Circle::new().set("cx", tidy(x)).set("cy", tidy(y)).set("r", 4).set("fill", BLUE));
+                self.marks.append(dot((x, y), 4.0, BLUE));
             }
             self.line((left, y), (right, y), INK);
             [left, right].into_iter().for_each(|end| self.line((end, y - 5.0), (end, y + 5.0), INK));
@@ -151,6 +189,52 @@ impl Chart {
             self.y += mark.height();
         }
         self.y += LINE;
+    }
+
+    /// Percentages against one variable, of which the range `shaded` stands out. The key is at the left.
+    pub fn curves(&mut self, heading: &str, curves: &[Curve], shaded: Option<(&str, Range<f64>)>) {
+        const HEIGHT: f64 = 240.0;
+        const COLORS: [&str; 2] = [BLUE, "#c2571a"];
+        let points = || curves.iter().flat_map(|curve| &curve.points);
+        let across = Axis::around(points().map(|&(x, _)| x));
+        let up = Axis::around(points().map(|&(_, y)| y).chain(curves.iter().map(|curve| curve.level)).chain([0.0]));
+        self.heading(heading);
+        let top = self.y;
+        let y = |value: f64| top + HEIGHT * (1.0 - up.share(value));
+        let mut key = top;
+        if let Some((name, range)) = shaded {
+            let left = across.x(range.start);
+            self.marks.append(rectangle((left, top), ((across.x(range.end) - left).max(2.0), HEIGHT), SHADE));
+            self.marks.append(rectangle((0.0, key - 7.0), (SWATCH, 14.0), SHADE));
+            key = self.key_text(name, key);
+        }
+        self.grid(&across, HEIGHT, "");
+        for &tick in &up.ticks {
+            self.line((NAMES, y(tick)), (NAMES + PLOT, y(tick)), GRID);
+            let text = format!("{tick:.*}%", up.decimals);
+            self.marks.append(label(&text, (NAMES + PLOT + 8.0, y(tick)), 11.0).set("text-anchor", "start"));
+        }
+        for (curve, color) in curves.iter().zip(COLORS.into_iter().cycle()) {
+            let path: Vec<(f64, f64)> = curve.points.iter().map(|&(x, value)| (across.x(x), y(value))).collect();
+            path.iter().for_each(|&point| self.marks.append(dot(point, 2.5, color)));
+            self.marks.append(polyline(&path, color));
+            self.marks.append(polyline(&[(0.0, key), (SWATCH, key)], color));
+            key = self.key_text(&curve.name, key);
+            for dashed in [[(NAMES, y(curve.level)), (NAMES + PLOT, y(curve.level))], [(0.0, key), (SWATCH, key)]] {
+                self.marks.append(polyline(&dashed, color).set("stroke-dasharray", "5 4").set("stroke-width", 1.3));
+            }
+            key = self.key_text(&curve.level_name, key);
+        }
+        self.y = key.max(top + HEIGHT) + LINE;
+    }
+
+    /// Returns where the key's next entry goes.
+    fn key_text(&mut self, text: &str, mut y: f64) -> f64 {
+        for line in wrapped(&printable(text), (NAMES - SWATCH - 20.0) / 12.0) {
+            self.marks.append(label(&line, (SWATCH + 8.0, y), 12.0).set("text-anchor", "start"));
+            y += LEADING;
+        }
+        y + LINE - LEADING
     }
 
     /// A column for each count, the first of which is at 1.

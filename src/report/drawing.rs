@@ -1,9 +1,9 @@
 //! What the SVG drawings have in common.
 
 use svg::Document;
-use svg::node::element::{Rectangle, Text, Title};
+use svg::node::element::{Circle, Polyline, Rectangle, Text, Title};
 
-use crate::text::printable;
+use crate::text::{join, printable};
 
 pub const INK: &str = "#1c2430";
 pub const BLUE: &str = "#2166ac";
@@ -27,6 +27,15 @@ pub fn rectangle((x, y): (f64, f64), (width, height): (f64, f64), fill: &str) ->
         .set("width", tidy(width))
         .set("height", tidy(height))
         .set("fill", fill)
+}
+
+pub fn dot((x, y): (f64, f64), radius: f64, fill: &str) -> Circle {
+    Circle::new().set("cx", tidy(x)).set("cy", tidy(y)).set("r", radius).set("fill", fill)
+}
+
+pub fn polyline(points: &[(f64, f64)], color: &str) -> Polyline {
+    let points = join(points.iter().map(|&(x, y)| format!("{},{}", tidy(x), tidy(y))), " ");
+    Polyline::new().set("points", points).set("fill", "none").set("stroke", color).set("stroke-width", 2)
 }
 
 /// Text centred on a point.

@@ -2,7 +2,7 @@
 
 use super::{check_text, decimals_for, effort_lines};
 use crate::engine::Check;
-use crate::sampling::{Estimate, GamesRun, SURE};
+use crate::sampling::{Effort, Estimate, GamesRun, SURE};
 use crate::text::{plural, printable, with_commas};
 
 /// A percentage and its standard error, to two digits of the error.
@@ -31,11 +31,16 @@ pub fn errors_line() -> String {
 
 /// What ran where, how fast, and what was checked.
 pub fn provenance(warnings: &[String], job: &str, run: &GamesRun, check: Check) -> String {
+    let asked = run.precision.map(|points| format!(" (asked for ±{points} points at 95%)"));
+    provenance_of(warnings, &format!("{job}{}", asked.unwrap_or_default()), &run.effort, run.games_done.into(), check)
+}
+
+/// The same for any number of `games`.
+pub fn provenance_of(warnings: &[String], job: &str, effort: &Effort, games: u64, check: Check) -> String {
     let mut lines: Vec<String> = warnings.iter().map(|warning| format!("WARNING: {}", printable(warning))).collect();
     lines.push(errors_line());
-    let asked = run.precision.map(|points| format!(" (asked for ±{points} points at 95%)"));
-    lines.push(format!("Job:    {job}{}", asked.unwrap_or_default()));
-    lines.extend(effort_lines(&run.effort, run.games_done.into(), "games"));
-    lines.push(format!("Check:  {}\n", check_text(check, run.games_done.into())));
+    lines.push(format!("Job:    {job}"));
+    lines.extend(effort_lines(effort, games, "games"));
+    lines.push(format!("Check:  {}\n", check_text(check, games)));
     lines.join("\n")
 }

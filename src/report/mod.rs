@@ -1,5 +1,6 @@
 //! Results as text, CSV and SVG. Their JSON is their own `Serialize`.
 
+pub mod advice;
 mod bench;
 pub mod boards;
 mod calibration;

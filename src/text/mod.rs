@@ -56,6 +56,15 @@ pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> 
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// Such as `a, b and c`.
+#[cfg(feature = "cli")]
+pub fn in_words(items: impl IntoIterator<Item = String>) -> String {
+    match &Vec::from_iter(items)[..] {
+        [earlier @ .., last] if !earlier.is_empty() => format!("{} and {last}", earlier.join(", ")),
+        few => few.concat(),
+    }
+}
+
 /// The places that have the name `wanted`: as typed if any does, and otherwise in any letter case.
 pub fn places_named<'a>(wanted: &str, names: impl Iterator<Item = (usize, &'a str)>) -> Vec<usize> {
     let fold = |name: &str| name.trim().to_lowercase();

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "cli")]
+use crate::advice::basis::Advice;
 use crate::advice::basis::Basis;
 use crate::advice::wins::{Chance, Gain};
 use crate::play::setting::Setting;
@@ -107,5 +109,12 @@ impl BestReply {
     /// Reasons to think that this was not the table that was meant. Usually there are none.
     pub fn warnings(&self) -> &[String] {
         &self.basis.warnings
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Advice for BestReply {
+    fn basis(&self) -> &Basis {
+        &self.basis
     }
 }

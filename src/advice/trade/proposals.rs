@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::deal::{Deal, Give, Thing, find_player};
 use super::ladder::{Ladder, spread};
 use super::stake::{Stake, stakes};
+#[cfg(feature = "cli")]
+use crate::advice::basis::Advice;
 use crate::advice::basis::Basis;
 use crate::advice::experiment::{Dice, Experiment};
 use crate::advice::wins::Wins;
@@ -206,5 +208,12 @@ impl Proposals {
     /// Reasons to think that this was not the table that was meant. Usually there are none.
     pub fn warnings(&self) -> &[String] {
         &self.basis.warnings
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Advice for Proposals {
+    fn basis(&self) -> &Basis {
+        &self.basis
     }
 }

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::deal::{Deal, TypedGive};
 use super::fair::{FairRange, Haggling, Priced, USUAL_PRICES};
 use super::stake::{Stake, stakes};
+#[cfg(feature = "cli")]
+use crate::advice::basis::Advice;
 use crate::advice::basis::Basis;
 use crate::advice::experiment::Experiment;
 use crate::control::Control;
@@ -77,5 +79,12 @@ impl TradeVerdict {
     /// Reasons to think that this was not the table that was meant. Usually there are none.
     pub fn warnings(&self) -> &[String] {
         &self.basis.warnings
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Advice for TradeVerdict {
+    fn basis(&self) -> &Basis {
+        &self.basis
     }
 }

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::de::DeserializeOwned;
 
+use super::advice::{show_strategy, show_trade};
 use super::kinds::kind_of;
 use super::result::{Showing, Shown};
+use crate::advice::{BestReply, trade};
 use crate::bench::calibration::Calibration;
 use crate::bench::{BenchComparison, BenchRecord};
 use crate::cli::failure::Status;
@@ -75,6 +77,7 @@ fn benchmarks(documents: &[Document], format: Format) -> Result<Shown> {
 }
 
 fn one(args: &Args, document: &Document, format: Format) -> Result<Shown> {
+    let showing = Showing { format, board: args.board.as_deref(), wants_drawing: args.svg.is_some() };
     let result = match &*document.kind {
         CHECKPOINT => return one(args, &read_checkpoint(document)?, format),
         Fleet::KIND => {
@@ -93,10 +96,9 @@ fn one(args: &Args, document: &Document, format: Format) -> Result<Shown> {
         StoredAnswers::KIND => again::<StoredAnswers>(document, format)?,
         AllPuzzles::KIND => format.render(&AllPuzzles::read(document)?)?,
         Judgement::KIND => again::<Judgement>(document, format)?,
-        _ => {
-            let showing = Showing { format, board: args.board.as_deref(), wants_drawing: args.svg.is_some() };
-            return kind_of(document)?.show(document, &showing);
-        }
+        BestReply::KIND => return show_strategy(document, &showing),
+        trade::KIND => return show_trade(document, &showing),
+        _ => return kind_of(document)?.show(document, &showing),
     };
     Ok(Shown { result, drawing: None })
 }

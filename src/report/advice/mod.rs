@@ -1,0 +1,87 @@
+//! Advice, with the sentence to act on first. This file has what its three kinds say alike.
+
+pub mod proposals;
+pub mod strategy;
+pub mod trade;
+
+use super::chart::{Chart, Mark};
+use super::decimals_for;
+use super::games::{self, percent};
+use crate::advice::Chance;
+use crate::advice::basis::{Basis, Player};
+use crate::play::setting::Style;
+use crate::play::table::title;
+use crate::sampling::Estimate;
+use crate::text::{in_words, plural, shortened};
+
+fn name(name: &str) -> String {
+    shortened(&title(name), 24)
+}
+
+/// For the start of a sentence. A player's own name is left as it was typed.
+fn capitalised(sentence: &str) -> String {
+    sentence.strip_prefix("player ").map_or_else(|| sentence.into(), |rest| format!("Player {rest}"))
+}
+
+fn chance(chance: Chance) -> String {
+    percent(Some(estimate(chance)))
+}
+
+fn estimate(chance: Chance) -> Estimate {
+    Estimate { value: chance.win_rate, std_error: chance.std_error }
+}
+
+/// A share of games in percentage points, with its sign and its standard error.
+fn points(gain: f64, std_error: f64) -> String {
+    let decimals = decimals_for(std_error, 1..=6).unwrap_or(1);
+    format!("{:+.decimals$} ± {:.decimals$}", 100.0 * gain, 100.0 * std_error)
+}
+
+/// The same for a sentence, without its sign.
+fn some_points(gain: f64) -> String {
+    format!("{:.*} points", if gain.abs() < 0.001 { 2 } else { 1 }, 100.0 * gain.abs())
+}
+
+fn mark_of_gain(name: String, gain: f64, std_error: f64) -> Option<Mark> {
+    Mark::of(name, Some(Estimate { value: gain, std_error }), 100.0)
+}
+
+/// Such as `2 dealers and 1 simple player`.
+fn kinds_of(players: &[Player]) -> String {
+    let of_style = |(style, noun): (Style, &str)| {
+        let count = players.iter().filter(|player| player.strategy.style == style).count();
+        (count > 0).then(|| plural(count as u64, noun))
+    };
+    in_words([(Style::Dealer, "dealer"), (Style::Simple, "simple player")].into_iter().filter_map(of_style))
+}
+
+fn heading(basis: &Basis) -> String {
+    let mut details = vec![kinds_of(&basis.table)];
+    details.extend(basis.run.position.as_ref().map(|_| "a game under way".into()));
+    details.extend((basis.run.fixed_seats && basis.run.position.is_none()).then(|| "fixed seats".into()));
+    details.extend(basis.board.house_rules());
+    format!("{}: {}", shortened(&basis.board.name, 60), details.join(", "))
+}
+
+fn job(Basis { run, .. }: &Basis) -> String {
+    let rounds = plural(run.rounds.into(), "round");
+    format!("{} of up to {rounds} in all, seed {}, stream {}", plural(run.games_done, "game"), run.seed, run.stream)
+}
+
+fn provenance(basis: &Basis) -> String {
+    games::provenance_of(&basis.warnings, &job(basis), &basis.run.effort, basis.run.games_done, basis.check.mode)
+}
+
+/// Each has a blank line after it.
+fn paragraphs(paragraphs: impl IntoIterator<Item = String>) -> String {
+    let paragraphs = paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty());
+    paragraphs.map(|paragraph| paragraph.trim_end().to_owned() + "\n\n").collect()
+}
+
+/// A picture is passed on without its report, so it begins with the answer and with all that qualifies it.
+fn chart(basis: &Basis, answer: &str, model: &str) -> Chart {
+    let mut chart = Chart::of_games(&heading(basis), &job(basis), basis.run.effort.complete);
+    answer.lines().chain(model.lines()).for_each(|line| chart.note(line));
+    basis.warnings.iter().for_each(|warning| chart.note(&format!("WARNING: {warning}")));
+    chart
+}

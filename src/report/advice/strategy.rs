@@ -1,0 +1,107 @@
+//! What to change in a strategy, and what each change is worth.
+
+use super::{
+    capitalised, chance, chart, estimate, heading, kinds_of, mark_of_gain, name, paragraphs, points, provenance,
+    some_points,
+};
+use crate::advice::{BestReply, Change};
+use crate::report::chart::Mark;
+use crate::report::{Cell, Grid, Report, bar};
+use crate::text::{in_words, plural, printable, shortened};
+
+impl Report for BestReply {
+    fn text(&self) -> String {
+        let body = [answer(self), heading(&self.basis), shares(self), changes(self), confirmation(self), model(self)];
+        let last = self.command.as_deref().unwrap_or(&self.player);
+        paragraphs(body.into_iter().chain([provenance(&self.basis)])) + &printable(last) + "\n"
+    }
+
+    fn csv(&self) -> Grid {
+        let row = |setting: &str, gain: Option<f64>, std_error: Option<f64>| {
+            let games = self.confirmed.map(|confirmed| confirmed.games);
+            [Cell::text(setting), Cell::maybe(gain), Cell::maybe(std_error), Cell::maybe(games)]
+        };
+        let all = self.change.map(|all| row("all", Some(all.gain), Some(all.std_error)));
+        let each = self.changes.iter().map(|change| row(&change.setting, change.gain, change.std_error));
+        Grid::new("setting,gain,std_error,games", each.chain(all))
+    }
+}
+
+fn first_player(reply: &BestReply) -> String {
+    name(&reply.basis.table[0].name)
+}
+
+fn answer(reply: &BestReply) -> String {
+    const NAMED: usize = 3;
+    let player = first_player(reply);
+    let named = reply.changes.iter().take(NAMED).map(|change| shortened(&change.setting, 60));
+    let others = reply.changes.len().saturating_sub(NAMED) as u64;
+    let settings = in_words(named.chain((others > 0).then(|| plural(others, "more setting"))));
+    let Some(((before, after), change)) = reply.before.zip(reply.after).zip(reply.change) else {
+        let so_far = if settings.is_empty() { "to change nothing".into() } else { format!("to set {settings}") };
+        return format!("UNCONFIRMED: the search was stopped. The best that it had found for {player} is {so_far}.");
+    };
+    let [before, after] = [before, after].map(|chance| format!("{:.1}%", 100.0 * chance.win_rate));
+    if reply.changes.is_empty() {
+        format!("Change nothing: {player} wins {before} of games, and the search found no gain beyond chance.")
+    } else if change.gain > 0.0 && change.is_beyond_chance() {
+        let gain = some_points(change.gain);
+        format!("{} gains {gain}, from {before} of games to {after}, by setting {settings}.", capitalised(&player))
+    } else {
+        format!(
+            "The search chose {settings} for {player}, but {after} of games against {before} is no gain beyond chance."
+        )
+    }
+}
+
+fn shares(reply: &BestReply) -> String {
+    let Some(((before, after), change)) = reply.before.zip(reply.after).zip(reply.change) else { return String::new() };
+    let row = [
+        Cell::text(first_player(reply)),
+        Cell::number(chance(before)),
+        Cell::number(chance(after)),
+        Cell::number(points(change.gain, change.std_error)),
+    ];
+    Grid::new("player,wins before,wins after,points gained", [row]).text()
+}
+
+fn changes(reply: &BestReply) -> String {
+    if reply.changes.is_empty() {
+        return String::new();
+    }
+    let most = reply.changes.iter().filter_map(|change| change.gain).fold(f64::MIN_POSITIVE, f64::max);
+    let row = |change: &Change| {
+        [
+            Cell::text(&change.setting),
+            Cell::maybe(change.gain.zip(change.std_error).map(|(gain, std_error)| points(gain, std_error))),
+            Cell::text(bar(change.gain.unwrap_or(0.0) / most, 20)),
+        ]
+    };
+    let table = Grid::new("setting,worth in points,", reply.changes.iter().map(row)).text();
+    if reply.confirmed.is_some() { table + WORTH } else { table }
+}
+
+const WORTH: &str = "A setting is worth what is lost by undoing it alone, so these need not add up to the whole gain.";
+
+fn confirmation(reply: &BestReply) -> String {
+    reply.confirmed.map_or_else(String::new, |confirmed| {
+        let games = plural(confirmed.games, "game");
+        format!("Each figure is from {games} of seed {}, which took no part in the search.", confirmed.seed)
+    })
+}
+
+fn model(reply: &BestReply) -> String {
+    let others = kinds_of(&reply.basis.table[1..]);
+    format!("This holds against {others} whose strategies stay as they are; it is a best reply, not a best strategy.")
+}
+
+pub fn draw(reply: &BestReply) -> String {
+    let mut chart = chart(&reply.basis, &answer(reply), &format!("{}\n{}", confirmation(reply), model(reply)));
+    let share = |(name, chance): (&str, _)| Mark::of(name.into(), Option::map(chance, estimate), 100.0);
+    let shares: Vec<Mark> = [("before", reply.before), ("after", reply.after)].into_iter().filter_map(share).collect();
+    chart.bars(&format!("Games that {} wins", first_player(reply)), &shares, "%");
+    let worth = |change: &Change| mark_of_gain(change.setting.clone(), change.gain?, change.std_error?);
+    let changes: Vec<Mark> = reply.changes.iter().filter_map(worth).collect();
+    chart.signed_bars("What each setting is worth: the points that are lost by undoing it alone", &changes, "");
+    chart.finish()
+}

@@ -1,0 +1,138 @@
+//! Who gains from a trade, and what price is fair.
+
+use super::{
+    capitalised, chance, chart, heading, kinds_of, mark_of_gain, name, paragraphs, points, provenance, some_points,
+};
+use crate::advice::basis::Basis;
+use crate::advice::{FairRange, Stake, TradeVerdict};
+use crate::report::chart::{Curve, Mark};
+use crate::report::{Cell, Grid, Report};
+use crate::text::{in_words, join, plural, shortened, with_commas};
+
+pub(super) const STAKE_COLUMNS: &str = "name,games,as_it_stands,refused,accepted,change,std_error,beyond_chance";
+
+impl Report for TradeVerdict {
+    fn text(&self) -> String {
+        let trade = format!("{}\nThe trade: {}.", heading(&self.basis), in_a_sentence(&self.gives));
+        paragraphs([answer(self), trade, table(&self.players), model(&self.basis)]) + &provenance(&self.basis)
+    }
+
+    fn csv(&self) -> Grid {
+        let row = |stake: &Stake| {
+            let mut row = cells(stake, &self.basis);
+            row.extend([self.fair.map(|fair| fair.least), self.fair.map(|fair| fair.most)].map(Cell::maybe));
+            row
+        };
+        Grid::new(&format!("{STAKE_COLUMNS},fair_least,fair_most"), self.players.iter().map(row))
+    }
+}
+
+pub(super) fn cells(stake: &Stake, basis: &Basis) -> Vec<Cell> {
+    let mut cells = vec![Cell::text(&stake.name), Cell::number(basis.run.games)];
+    cells.extend([stake.as_it_stands, stake.refused, stake.accepted].map(|chance| Cell::number(chance.win_rate)));
+    cells.extend([stake.change, stake.std_error].map(Cell::number));
+    cells.push(Cell::number(stake.beyond_chance));
+    cells
+}
+
+/// Such as `Hat gives Park Place and 200 to Boot, and Boot gives Short Line to Hat`.
+pub(super) fn in_a_sentence(gives: &[[String; 3]]) -> String {
+    let mut pairs: Vec<&[String]> = Vec::new();
+    for give in gives {
+        pairs.extend((!pairs.contains(&&give[..2])).then_some(&give[..2]));
+    }
+    let clause = |pair: &[String]| {
+        let things = gives.iter().filter(|give| give[..2] == *pair).map(|[_, _, what]| shortened(what, 40));
+        format!("{} gives {} to {}", name(&pair[0]), in_words(things), name(&pair[1]))
+    };
+    join(pairs.into_iter().map(clause), ", and ")
+}
+
+/// Those who take part come first.
+pub(super) fn who_gains(players: &[Stake], gives: &[[String; 3]]) -> String {
+    let (mut named, others): (Vec<&Stake>, Vec<&Stake>) =
+        players.iter().partition(|stake| gives.iter().any(|give| give[..2].contains(&stake.name)));
+    named.extend(others.into_iter().filter(|stake| stake.beyond_chance));
+    let clause = |stake: &Stake| match stake.beyond_chance {
+        true if stake.change > 0.0 => format!("{} gains {}", name(&stake.name), some_points(stake.change)),
+        true => format!("{} loses {}", name(&stake.name), some_points(stake.change)),
+        false => format!("{} neither gains nor loses beyond chance", name(&stake.name)),
+    };
+    in_words(named.into_iter().map(clause))
+}
+
+fn answer(verdict: &TradeVerdict) -> String {
+    if verdict.players.is_empty() {
+        return "UNCONFIRMED: the run was stopped before it had played the trade.".into();
+    }
+    let price = match verdict.fair {
+        Some(fair) => fair_price(&name(&verdict.gives[0][0]), fair),
+        None if !verdict.is_complete() => "UNCONFIRMED: the run was stopped before it had found a fair price.".into(),
+        None if verdict.prices.is_empty() => "More than two take part, so no fair price is sought.".into(),
+        None => "No payment on top would let both sides gain beyond chance.".into(),
+    };
+    format!("{} if this trade is accepted.\n{price}", capitalised(&who_gains(&verdict.players, &verdict.gives)))
+}
+
+fn fair_price(giver: &str, FairRange { least, most }: FairRange) -> String {
+    let [low, high] = [least, most].map(|amount| with_commas(amount.unsigned_abs()));
+    let payment = match (least, most) {
+        (0, 0) => return "Both sides gain only with no payment on top.".into(),
+        (1.., _) if least == most => format!("pays {high}"),
+        _ if least == most => format!("is paid {high}"),
+        (0, _) => format!("pays up to {high}"),
+        (_, 0) => format!("is paid up to {low}"),
+        (1.., _) => format!("pays from {low} to {high}"),
+        (_, ..0) => format!("is paid from {high} to {low}"),
+        _ => format!("pays up to {high} or is paid up to {low}"),
+    };
+    format!("The fair range, in which both sides gain, is where {giver} {payment} on top.")
+}
+
+pub(super) fn table(players: &[Stake]) -> String {
+    let row = |stake: &Stake| {
+        let mut row = vec![Cell::text(shortened(&stake.name, 24))];
+        row.extend([stake.refused, stake.accepted].map(|either| Cell::number(chance(either))));
+        row.push(Cell::number(points(stake.change, stake.std_error)));
+        row.push(Cell::number(chance(stake.as_it_stands)));
+        row
+    };
+    let header = "player,wins if refused,wins if accepted,points gained,as things stand";
+    if players.is_empty() { String::new() } else { Grid::new(header, players.iter().map(row)).text() }
+}
+
+pub(super) fn model(basis: &Basis) -> String {
+    format!(
+        "Refused means that each giver then keeps those sets for good. As things stand, the players may still trade them.\n\
+         Each figure is from {} of seed {}, and holds for {} who play on by their fixed strategies.",
+        plural(basis.run.games.into(), "game"),
+        basis.run.seed,
+        kinds_of(&basis.table),
+    )
+}
+
+pub fn draw(verdict: &TradeVerdict) -> String {
+    let answer = format!("The trade: {}.\n{}", in_a_sentence(&verdict.gives), answer(verdict));
+    let mut chart = chart(&verdict.basis, &answer, &model(&verdict.basis));
+    let change = |stake: &Stake| mark_of_gain(name(&stake.name), stake.change, stake.std_error);
+    let changes: Vec<Mark> = verdict.players.iter().filter_map(change).collect();
+    chart.signed_bars("The points that each player gains if the trade is accepted", &changes, "");
+
+    let curve = |side: &String| {
+        let player = verdict.players.iter().position(|stake| stake.name == *side)?;
+        let points = verdict.prices.iter().map(|price| (price.pays as f64, 100.0 * price.accepted[player].win_rate));
+        Some(Curve {
+            name: format!("{}, if accepted", name(side)),
+            points: points.collect(),
+            level_name: format!("{}, if refused", name(side)),
+            level: 100.0 * verdict.players[player].refused.win_rate,
+        })
+    };
+    if !verdict.prices.is_empty() {
+        let curves: Vec<Curve> = verdict.gives[0][..2].iter().filter_map(curve).collect();
+        let giver = name(&verdict.gives[0][0]);
+        let heading = format!("Each side's chance of winning, by what {giver} pays on top; below 0 it is paid");
+        chart.curves(&heading, &curves, verdict.fair.map(|fair| ("both gain", fair.least as f64..fair.most as f64)));
+    }
+    chart.finish()
+}
