@@ -106,6 +106,7 @@ impl Chart {
     pub fn of_games(title: &str, job: &str, is_complete: bool) -> Self {
         let mut chart = Self { title: title.into(), marks: Group::new(), y: 0.0 };
         chart.text(title, 18.0, "bold");
+        chart.y += LINE / 4.0;
         chart.note(&format!(
             "{}{job}. Error bars and ± are 95% intervals.",
             if is_complete { "" } else { "INCOMPLETE: " }
@@ -201,7 +202,7 @@ impl Chart {
         self.heading(heading);
         let top = self.y;
         let y = |value: f64| top + HEIGHT * (1.0 - up.share(value));
-        let mut key = top;
+        let mut key = top + LINE / 2.0;
         if let Some((name, range)) = shaded {
             let left = across.x(range.start);
             self.marks.append(rectangle((left, top), ((across.x(range.end) - left).max(2.0), HEIGHT), SHADE));

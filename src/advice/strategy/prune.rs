@@ -45,12 +45,15 @@ pub fn prune(experiment: &mut Experiment<'_>, dials: &Dials<'_>, budget: u32, be
 
         of_all.add(wins[0].gain_over(&wins[1], 0), dice.games);
         for (&dial, undone) in moved.iter().zip(&wins[2..]) {
-            of_moves[dial].add(wins[0].gain_over(undone, 0), dice.games);
+            let gain = wins[0].gain_over(undone, 0);
+            of_moves[dial].add(gain, dice.games);
+            // Its earlier gains may have needed a move that has since gone.
+            let has_faded = round == HURDLES.len() && gain.gain <= gain.std_error;
             // Its worth shows only once the needless moves of single sets, which hide it, have gone.
             let is_hidden = dials.all[dial].is_for_every_set && round < HURDLES.len() - 1;
             if is_hidden {
                 of_moves[dial] = Evidence::default();
-            } else if !of_moves[dial].clears(hurdle) {
+            } else if has_faded || !of_moves[dial].clears(hurdle) {
                 best[dial] = 0;
             }
         }

@@ -1,6 +1,6 @@
 //! The trades that one player should propose.
 
-use super::trade::{STAKE_COLUMNS, cells, in_a_sentence, model, table, who_gains};
+use super::trade::{STAKE_COLUMNS, cautions, cells, in_a_sentence, model, table, who_gains};
 use super::{capitalised, chart, heading, mark_of_gain, name, paragraphs, provenance};
 use crate::advice::{Proposal, Proposals, Stake};
 use crate::report::chart::Mark;
@@ -50,10 +50,11 @@ fn answer(found: &Proposals) -> String {
     };
     let trade = in_a_sentence(&best.gives);
     if found.is_complete() {
+        let gains = who_gains(&best.players, &best.gives);
         format!(
-            "{} should propose that {trade}.\nThen {}.",
+            "{} should propose that {trade}.\nThen {gains}.{}",
             capitalised(&proposer),
-            who_gains(&best.players, &best.gives)
+            cautions(&best.players, &best.gives)
         )
     } else {
         format!("UNCONFIRMED: the search was stopped. The best that it had found for {proposer} is that {trade}.")

@@ -7,6 +7,7 @@ use super::{
 use crate::advice::{BestReply, Change};
 use crate::report::chart::Mark;
 use crate::report::{Cell, Grid, Report, bar};
+use crate::sampling::INTERVAL_95;
 use crate::text::{in_words, plural, printable, shortened};
 
 impl Report for BestReply {
@@ -71,10 +72,11 @@ fn changes(reply: &BestReply) -> String {
     }
     let most = reply.changes.iter().filter_map(|change| change.gain).fold(f64::MIN_POSITIVE, f64::max);
     let row = |change: &Change| {
+        let is_doubtful = change.gain.zip(change.std_error).is_some_and(|(gain, error)| gain <= INTERVAL_95 * error);
         [
             Cell::text(&change.setting),
             Cell::maybe(change.gain.zip(change.std_error).map(|(gain, std_error)| points(gain, std_error))),
-            Cell::text(bar(change.gain.unwrap_or(0.0) / most, 20)),
+            Cell::text(if is_doubtful { "not borne out".into() } else { bar(change.gain.unwrap_or(0.0) / most, 20) }),
         ]
     };
     let table = Grid::new("setting,worth in points,", reply.changes.iter().map(row)).text();

@@ -7,6 +7,7 @@ use crate::advice::basis::Basis;
 use crate::advice::{FairRange, Stake, TradeVerdict};
 use crate::report::chart::{Curve, Mark};
 use crate::report::{Cell, Grid, Report};
+use crate::sampling::SURE;
 use crate::text::{in_words, join, plural, shortened, with_commas};
 
 pub(super) const STAKE_COLUMNS: &str = "name,games,as_it_stands,refused,accepted,change,std_error,beyond_chance";
@@ -48,10 +49,27 @@ pub(super) fn in_a_sentence(gives: &[[String; 3]]) -> String {
     join(pairs.into_iter().map(clause), ", and ")
 }
 
+fn takes_part(stake: &Stake, gives: &[[String; 3]]) -> bool {
+    gives.iter().any(|give| give[..2].contains(&stake.name))
+}
+
+/// A line for each side that gains over refusing for good, and would do better still by leaving things as they are.
+pub(super) fn cautions(players: &[Stake], gives: &[[String; 3]]) -> String {
+    let should_wait = |stake: &&Stake| {
+        let lead = stake.as_it_stands.win_rate - stake.accepted.win_rate;
+        let is_clear = lead > SURE * (stake.as_it_stands.std_error + stake.accepted.std_error);
+        takes_part(stake, gives) && stake.change > 0.0 && is_clear
+    };
+    let line = |stake: &Stake| {
+        let lead = some_points(stake.as_it_stands.win_rate - stake.accepted.win_rate);
+        format!("\nBut {} does {lead} better still as things stand, where it may trade later.", name(&stake.name))
+    };
+    players.iter().filter(should_wait).map(line).collect()
+}
+
 /// Those who take part come first.
 pub(super) fn who_gains(players: &[Stake], gives: &[[String; 3]]) -> String {
-    let (mut named, others): (Vec<&Stake>, Vec<&Stake>) =
-        players.iter().partition(|stake| gives.iter().any(|give| give[..2].contains(&stake.name)));
+    let (mut named, others): (Vec<&Stake>, Vec<&Stake>) = players.iter().partition(|stake| takes_part(stake, gives));
     named.extend(others.into_iter().filter(|stake| stake.beyond_chance));
     let clause = |stake: &Stake| match stake.beyond_chance {
         true if stake.change > 0.0 => format!("{} gains {}", name(&stake.name), some_points(stake.change)),
@@ -71,7 +89,8 @@ fn answer(verdict: &TradeVerdict) -> String {
         None if verdict.prices.is_empty() => "More than two take part, so no fair price is sought.".into(),
         None => "No payment on top would let both sides gain beyond chance.".into(),
     };
-    format!("{} if this trade is accepted.\n{price}", capitalised(&who_gains(&verdict.players, &verdict.gives)))
+    let gains = capitalised(&who_gains(&verdict.players, &verdict.gives));
+    format!("{gains} if this trade is accepted.{}\n{price}", cautions(&verdict.players, &verdict.gives))
 }
 
 fn fair_price(giver: &str, FairRange { least, most }: FairRange) -> String {
