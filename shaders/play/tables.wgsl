@@ -110,6 +110,7 @@ struct Deck {
 struct Tables {
     properties: array<Property, 64>,
     loans: array<array<u32, 256>, 8>,
+    cheapest_lifts: array<array<u32, 256>, 8>,
     decks: array<Deck, 4>,
     words: array<u32>,
 }

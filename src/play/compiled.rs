@@ -5,11 +5,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::TOO_DEAR;
 use super::table::Table;
 use super::transitions::Transitions;
 use crate::bits::bits;
 use crate::board::MAX_DECKS;
-use crate::board::sets::MAX_PROPERTIES;
+use crate::board::sets::{MAX_PROPERTIES, MAX_SETS};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,6 +43,8 @@ pub struct Tables {
     pub properties: [Property; MAX_PROPERTIES],
     /// For each byte of a mask, by its value: the loans on its properties.
     pub loans: [[u32; 256]; MAX_PROPERTIES / 8],
+    /// The same, for the least that it costs to lift a mortgage on one of them.
+    pub cheapest_lifts: [[u32; 256]; MAX_PROPERTIES / 8],
     pub decks: [Deck; MAX_DECKS],
 }
 
@@ -50,6 +53,8 @@ pub struct Compiled {
     pub transitions: Transitions,
     /// The members of each set.
     pub sets: Vec<u64>,
+    /// The first property of each set that results list.
+    pub listed_leaders: Vec<usize>,
     /// The leaders of all the sets of streets.
     pub leaders: u64,
 }
@@ -67,14 +72,19 @@ impl Compiled {
         for (loans, properties) in tables.loans.iter_mut().zip(tables.properties.chunks(8)) {
             *loans = std::array::from_fn(|byte| bits(byte as u64).map(|bit| properties[bit].loan).sum());
         }
+        for (lifts, properties) in tables.cheapest_lifts.iter_mut().zip(tables.properties.chunks(8)) {
+            let costs = |byte: usize| bits(byte as u64).map(|bit| properties[bit].cost_to_lift);
+            *lifts = std::array::from_fn(|byte| costs(byte).min().unwrap_or(TOO_DEAR));
+        }
         for (number, deck) in board.decks.iter().enumerate() {
             tables.decks[number] =
                 Deck { first_card: board.cards_before(number) as u32, size: deck.cards.len() as u32 };
         }
         let transitions = Transitions::new(board, &table.sets);
         let leaders = tables.properties.iter().fold(0, |leaders, property| leaders | property.leader_if_streets);
-        let sets = table.sets.iter().map(|set| board.mask_of(&set.squares)).collect();
-        Self { tables, transitions, sets, leaders }
+        let sets: Vec<u64> = table.sets.iter().map(|set| board.mask_of(&set.squares)).collect();
+        let listed_leaders = table.listed_sets().map(|(set, _)| sets[set].trailing_zeros() as usize).collect();
+        Self { tables, transitions, sets, listed_leaders, leaders }
     }
 }
 
@@ -95,6 +105,11 @@ impl Property {
             cost_to_lift: loan + loan.div_ceil(10),
             listed: table.listed_sets().position(|(listed, _)| listed == set_number).map_or(0, |place| 1 << place),
         }
+    }
+
+    /// For a set of two or more.
+    pub fn place_in_list(&self) -> usize {
+        self.listed.trailing_zeros() as usize % MAX_SETS
     }
 
     pub fn members_if_streets(&self) -> u64 {

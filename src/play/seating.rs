@@ -16,6 +16,8 @@ pub struct Seating {
     pub strategies: [Strategy; MAX_PLAYERS],
     /// By player and property.
     pub terms: [[Terms; MAX_PROPERTIES]; MAX_PLAYERS],
+    /// The members of the sets that anyone might buy out.
+    pub bought_out: u64,
     pub opening: Opening,
 }
 
@@ -69,8 +71,12 @@ pub struct Opening {
 
 impl Seating {
     pub fn new(table: &Table, compiled: &Compiled) -> Self {
-        let mut seating =
-            Self { strategies: Zeroable::zeroed(), terms: Zeroable::zeroed(), opening: Opening::default() };
+        let mut seating = Self {
+            strategies: Zeroable::zeroed(),
+            terms: Zeroable::zeroed(),
+            bought_out: 0,
+            opening: Opening::default(),
+        };
         for (strategy, player) in seating.strategies.iter_mut().zip(&table.players) {
             strategy.reserve = player.strategy.reserve;
             strategy.build = player.strategy.build;
@@ -97,6 +103,7 @@ impl Seating {
             masks.tradable |= members_if(strategy.trade && set.is_tradable() && !is_avoided);
             masks.kept |= members_if(strategy.keeps(set));
             masks.buys_out |= members_if(sellers != 0) & compiled.leaders;
+            self.bought_out |= members_if(sellers != 0);
 
             let bid = if is_avoided { 0 } else { strategy.bid(set) };
             for property in bits(members) {

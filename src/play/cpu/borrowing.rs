@@ -18,11 +18,13 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
 
     #[inline(always)]
     pub(super) fn loans_on(&self, properties: u64) -> u32 {
-        if properties == 0 {
-            return 0;
-        }
-        let by_byte = properties.to_le_bytes().into_iter().zip(&self.engine.compiled.tables.loans);
-        by_byte.map(|(byte, loans)| loans[usize::from(byte)]).sum()
+        if HAS_DEALERS { by_bytes(&self.engine.compiled.tables.loans, properties, |a, b| a + b) } else { 0 }
+    }
+
+    /// `TOO_DEAR` if there are no `mortgages`.
+    #[inline(always)]
+    pub(super) fn cheapest_lift(&self, mortgages: u64) -> u32 {
+        by_bytes(&self.engine.compiled.tables.cheapest_lifts, mortgages, u32::min)
     }
 
     #[inline(always)]
@@ -43,4 +45,13 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
         }
         self.columns.cash[seat][self.place] = purse - cost;
     }
+}
+
+/// Joins what `tables` hold for each byte of a mask. Few boards use its upper half.
+#[inline(always)]
+fn by_bytes(tables: &[[u32; 256]; 8], mask: u64, join: impl Fn(u32, u32) -> u32) -> u32 {
+    let of_byte = |byte: usize| tables[byte][usize::from(mask.to_le_bytes()[byte])];
+    let of_half =
+        |first: usize| join(join(of_byte(first), of_byte(first + 1)), join(of_byte(first + 2), of_byte(first + 3)));
+    if mask >> 32 == 0 { of_half(0) } else { join(of_half(0), of_half(4)) }
 }

@@ -60,13 +60,18 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
         }
     }
 
-    /// A borrower who has bought has new means or new mortgages, and a set that is all sold can be bought out.
-    fn alert_dealers(&mut self, buyer: usize, property: usize) {
-        if self.borrows(buyer) && self.state.owned[buyer] & (self.state.whole | self.state.mortgaged) != 0 {
-            self.recheck(1 << buyer);
+    /// A borrower who has bought can borrow more, or has new mortgages. A set that is all sold can be bought out.
+    #[inline(always)]
+    fn alert_dealers(&mut self, buyer: usize, number: usize) {
+        let property = self.property(number);
+        if self.borrows(buyer) {
+            let to_build = self.acts_at_cash(buyer).saturating_sub(property.loan);
+            let to_lift =
+                self.strategy(buyer).reserve + self.cheapest_lift(self.state.mortgaged & self.state.owned[buyer]);
+            *self.acts_at_cash(buyer) = to_build.min(to_lift);
         }
-        if self.property(property).members & self.state.unowned == 0 {
-            self.recheck(self.state.alive);
+        if property.members & self.state.unowned == 0 {
+            self.price_buy_outs(property.members);
         }
     }
 
@@ -95,6 +100,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
             let is_nobody_out = state.alive == (1 << self.engine.players) - 1;
             state.listed[seat] |= if is_nobody_out { property.listed } else { 0 };
             state.whole |= property.members_if_streets();
+            state.growing |= property.leader_if_streets;
             *self.acts_at_cash(seat) = 0;
         }
     }

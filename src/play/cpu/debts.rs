@@ -21,17 +21,20 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     fn raise_cash(&mut self, seat: usize, debt: u32) -> bool {
         let (properties, owned) = (&self.engine.compiled.tables.properties, self.state.owned[seat]);
         let mortgageable = if self.engine.money.mortgages { owned } else { 0 };
-        // A borrower may undo any of this with no more cash at all.
-        self.recheck(u32::from(self.borrows(seat)) << seat);
+        // A borrower may borrow in order to undo this on a whole set.
+        let loans = self.loans_on(self.spare(seat, 0));
+        let reserve = self.strategy(seat).reserve;
         while self.cash(seat) < debt || self.state.houses > self.engine.money.houses {
             if let Some(number) = bits(mortgageable & !self.state.mortgaged & !self.state.built).next() {
                 self.state.mortgage(number);
                 self.receive(seat, properties[number].loan);
-                self.act_by(seat, self.strategy(seat).reserve + properties[number].cost_to_lift);
+                let loans = if self.state.whole >> number & 1 == 1 { loans } else { 0 };
+                self.act_by(seat, (reserve + properties[number].cost_to_lift).saturating_sub(loans));
             } else if let Some(property) = bits(owned & self.state.built).next().map(|leader| &properties[leader]) {
                 self.set_buildings(seat, property, self.state.buildings(seat, property) - 1);
                 self.receive(seat, property.house_cost / 2);
-                self.act_by(seat, self.strategy(seat).reserve + property.house_cost);
+                self.state.growing |= property.leader_if_streets;
+                self.act_by(seat, (reserve + property.house_cost).saturating_sub(loans));
                 self.recheck_those_awaiting_houses();
             } else {
                 return false;
@@ -61,10 +64,12 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
             state.unowned |= estate;
             state.mortgaged &= !estate;
             state.whole &= !estate;
+            state.growing &= !estate;
             bits(estate).for_each(|property| state.creditors[property] = FOR_SALE as u8);
         } else {
             bits(estate).for_each(|property| self.give(property, creditor));
         }
+        self.price_buy_outs(estate);
         self.recheck(self.state.alive);
     }
 }

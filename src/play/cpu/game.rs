@@ -48,6 +48,7 @@ impl<'a, const HAS_DEALERS: bool> Game<'a, HAS_DEALERS> {
         if self.engine.deeds > 0 {
             self.deal_deeds();
         }
+        self.price_buy_outs(!self.state.unowned);
     }
 
     pub fn seat(&self) -> usize {

@@ -129,6 +129,7 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
         }
     }
 
+    #[inline(always)]
     fn begin_turns(&mut self, busy: u64, rounds: u32) {
         for place in bits(busy & self.playing) {
             if self.columns.round[place] > rounds {

@@ -1,11 +1,11 @@
 //! The part of a game that is looked up by property, set or card, and so has no place in vector lanes.
 
-use super::columns::{BANK, DECK, FOR_SALE, NOBODY};
+use super::columns::{BANK, DECK, FOR_SALE, NEVER, NOBODY};
 use crate::bits::bits;
 use crate::board::MAX_DECKS;
 use crate::board::hand::Hand;
 use crate::board::rules::DeckOrder;
-use crate::board::sets::MAX_PROPERTIES;
+use crate::board::sets::{MAX_PROPERTIES, MAX_SETS};
 use crate::play::MAX_PLAYERS;
 use crate::play::compiled::{Compiled, Property};
 use crate::play::seating::{Opening, Seating};
@@ -37,6 +37,8 @@ pub struct State {
     pub mortgaged: u64,
     /// The members of the sets of streets that someone has whole.
     pub whole: u64,
+    /// The leaders of those of them that may yet be built on.
+    pub growing: u64,
     /// The members of the sets that have buildings.
     pub built: u64,
     /// These four are by seat: its properties, the last street of each set that it would trade for, the bits of the
@@ -45,10 +47,14 @@ pub struct State {
     pub wanted: [u64; MAX_PLAYERS],
     pub listed: [u32; MAX_PLAYERS],
     pub players: [u8; MAX_PLAYERS],
+    /// By seat and listed set, the cash with which it would buy that set out; and by seat, no more than the least of those.
+    pub buy_outs: [[u32; MAX_SETS]; MAX_PLAYERS],
+    pub buys_out_at: [u32; MAX_PLAYERS],
     /// By property; meaningless while it is unowned.
     pub owners: [u8; MAX_PROPERTIES],
     /// Whether so many are out that the game has stopped.
     pub is_over: bool,
+    odd_line: [u8; 64],
 }
 
 // With an even number of lines, the same field of every game would crowd into a few sets of the cache.
@@ -82,6 +88,9 @@ impl State {
             unowned: opening.unowned,
             mortgaged: opening.mortgaged,
             whole: opening.whole,
+            growing: opening.whole & compiled.leaders,
+            buy_outs: [[NEVER; _]; _],
+            buys_out_at: [NEVER; _],
             built: opening.built,
             owned: opening.owned,
             wanted: opening.wanted,

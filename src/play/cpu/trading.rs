@@ -60,6 +60,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
         self.transfer(payer, payee, cost);
         self.pass_on(swap.gained, seat);
         self.pass_on(swap.offered, swap.other);
+        self.price_buy_outs(1 << swap.gained | 1 << swap.offered);
         true
     }
 
@@ -70,33 +71,53 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     }
 
     /// Returns the least cash at which it might make one, which is 0 if it just has.
+    #[inline(always)]
     fn buy_out(&mut self, seat: usize) -> u32 {
-        let strategy = self.strategy(seat);
-        let mut least = NEVER;
-        for leader in bits(strategy.buys_out & !self.state.whole & !self.state.unowned) {
-            let Some(cost) = self.cost_of_a_buy_out(seat, leader) else { continue };
-            if self.cash(seat) >= cost + strategy.reserve {
-                for street in bits(self.property(leader).members & !self.state.owned[seat]) {
-                    let seller = usize::from(self.state.owners[street]);
-                    self.transfer(seat, seller, self.terms(seller, street).ask);
-                    self.pass_on(street, seat);
-                }
-                return 0;
-            }
-            least = least.min(cost + strategy.reserve);
+        if self.cash(seat) < self.state.buys_out_at[seat] {
+            return self.state.buys_out_at[seat];
         }
-        least
+        let needs = &self.state.buy_outs[seat];
+        let Some(place) = needs.iter().position(|&need| self.cash(seat) >= need) else {
+            self.state.buys_out_at[seat] = needs.iter().copied().fold(NEVER, u32::min);
+            return self.state.buys_out_at[seat];
+        };
+        let leader = self.engine.compiled.listed_leaders[place];
+        for street in bits(self.property(leader).members & !self.state.owned[seat]) {
+            let seller = usize::from(self.state.owners[street]);
+            self.transfer(seat, seller, self.terms(seller, street).ask);
+            self.pass_on(street, seat);
+        }
+        self.price_buy_outs(1 << leader);
+        0
+    }
+
+    /// Works out what each player would need to buy out the sets of `changed`, which are properties with new owners.
+    pub(super) fn price_buy_outs(&mut self, changed: u64) {
+        let mut left = if HAS_DEALERS { changed & self.table.seating.bought_out } else { 0 };
+        while left != 0 {
+            let street = left.trailing_zeros() as usize;
+            let property = self.property(street);
+            left &= !property.members;
+            let is_shared = property.members & (self.state.unowned | self.state.whole) == 0;
+            for seat in 0..self.engine.players {
+                let cost = if is_shared { self.cost_of_a_buy_out(seat, street) } else { None };
+                let cash = cost.map_or(NEVER, |cost| cost + self.strategy(seat).reserve);
+                self.state.buy_outs[seat][property.place_in_list()] = cash;
+                self.state.buys_out_at[seat] = self.state.buys_out_at[seat].min(cash);
+                self.act_by(seat, cash);
+            }
+        }
     }
 
     /// `None` unless there could be a buy-out of this set, cash aside. It stops just past all the cash that there can be.
-    fn cost_of_a_buy_out(&self, buyer: usize, leader: usize) -> Option<u32> {
+    fn cost_of_a_buy_out(&self, buyer: usize, member: usize) -> Option<u32> {
         let state = &*self.state;
-        let property = self.property(leader);
+        let property = self.property(member);
         let shares = &state.holdings[property.set as usize];
-        if property.members & state.unowned != 0 || shares[buyer] == 0 {
+        if property.members & state.owned[buyer] == 0 {
             return None;
         }
-        let sellers = self.terms(buyer, leader).sellers;
+        let sellers = self.terms(buyer, member).sellers;
         bits(property.members & !state.owned[buyer]).try_fold(0, |cost: u32, street| {
             let seller = usize::from(state.owners[street]);
             let would_sell = sellers >> state.players[seller] & 1 == 1 && shares[seller] <= shares[buyer];

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use super::columns::{BANK, NEVER};
 use super::game::Game;
 use crate::bits::bits;
+use crate::board::sets::MAX_PROPERTIES;
 use crate::play::HOTEL;
 use crate::play::compiled::Property;
 use crate::play::setting::JailPlan;
@@ -18,6 +19,7 @@ struct Budget {
 }
 
 impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
+    #[inline(always)]
     pub(super) fn begin_turn(&mut self) {
         let seat = self.seat();
         let to_trade = self.trade(seat);
@@ -36,6 +38,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     }
 
     /// A borrower lifts its other mortgages last, from cash. Its budget so far was of its means, and the new one is of cash.
+    #[inline(always)]
     fn lift_the_rest(&mut self, seat: usize, by_means: &Budget) -> Budget {
         let mut budget = Budget { purse: self.cash(seat), reserve: by_means.reserve, acts_at_cash: NEVER };
         self.lift_mortgages(seat, !self.state.whole, &mut budget);
@@ -59,20 +62,26 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
         self.recheck(awaiting_houses);
     }
 
+    #[inline(always)]
     fn lift_mortgages(&mut self, seat: usize, among: u64, budget: &mut Budget) {
-        for property in bits(self.state.mortgaged & self.state.owned[seat] & among) {
+        let estate = self.state.owned[seat] & among;
+        let mut left = self.state.mortgaged & estate;
+        while budget.purse >= budget.reserve + self.cheapest_lift(left) {
+            let property = left.trailing_zeros() as usize % MAX_PROPERTIES;
+            left &= left - 1;
             let cost = self.property(property).cost_to_lift;
             let is_lifted = budget.purse >= budget.reserve + cost;
             budget.purse -= select_unpredictable(is_lifted, cost, 0);
-            budget.acts_at_cash =
-                select_unpredictable(is_lifted, budget.acts_at_cash, budget.acts_at_cash.min(budget.reserve + cost));
             self.state.mortgaged ^= u64::from(is_lifted) << property;
             self.state.creditors[property] = select_unpredictable(is_lifted, seat, BANK) as u8;
         }
+        budget.acts_at_cash =
+            budget.acts_at_cash.min(budget.reserve + self.cheapest_lift(self.state.mortgaged & estate));
     }
 
+    #[inline(always)]
     fn build(&mut self, seat: usize, budget: &mut Budget) {
-        let mut leaders = self.state.whole & self.state.owned[seat] & self.engine.compiled.leaders;
+        let mut leaders = self.state.growing & self.state.owned[seat];
         while let Some(leader) = leaders.checked_ilog2() {
             leaders ^= 1 << leader;
             self.build_on(seat, self.property(leader as usize), budget);
@@ -80,6 +89,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     }
 
     /// All of a set's new buildings at once: houses for as long as the bank has them, and only after those, hotels.
+    #[inline(always)]
     fn build_on(&mut self, seat: usize, property: &Property, budget: &mut Budget) {
         let (state, money, needed) = (&*self.state, &self.engine.money, budget.reserve + property.house_cost);
         let (before, all_houses) = (state.buildings(seat, property), (HOTEL - 1) * property.set_size);
@@ -97,6 +107,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
         budget.acts_at_cash =
             select_unpredictable(after < desired.min(supplied), budget.acts_at_cash.min(needed), budget.acts_at_cash);
         self.set_buildings(seat, property, after);
+        self.state.growing &= !select_unpredictable(after >= highest * property.set_size, property.members, 0);
         if self.state.awaiting_houses != 0 && after > before.max(all_houses) {
             if self.state.awaiting_houses >> seat & 1 == 1 {
                 budget.acts_at_cash = 0;
@@ -106,6 +117,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
         self.state.awaiting_houses |= u32::from(after < desired && after == supplied) << seat;
     }
 
+    #[inline(always)]
     pub(super) fn set_buildings(&mut self, seat: usize, property: &Property, count: u32) {
         let state = &mut self.state;
         let before = state.buildings(seat, property);
@@ -119,6 +131,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     /// A late payer's plan changes only when the last property is bought, or when a player is out, when everyone looks
     /// again.
     /// A safe one's can change on any turn.
+    #[inline(always)]
     fn think_of_jail(&mut self, seat: usize) {
         let (plan, modes) = (self.strategy(seat).jail, &self.engine.compiled.transitions.modes);
         let is_safe_player = plan == JailPlan::Safe as u32;

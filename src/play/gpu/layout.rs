@@ -221,7 +221,7 @@ mod tests {
         );
         assert_twin(shader, "Terms", offsets!(Terms: bid, ask, sellers));
         assert_twin(shader, "Deck", offsets!(Deck: first_card, size));
-        assert_twin(shader, "Tables", offsets!(Tables: properties, loans, decks));
+        assert_twin(shader, "Tables", offsets!(Tables: properties, loans, cheapest_lifts, decks));
 
         let (size, counts) = offsets!(Counts: unfinished, rolls, cash, wins, survived, seat_wins, completed, won);
         assert_eq!(4 * constant(shader, "LENGTHS"), size);
