@@ -3,6 +3,9 @@
 use super::columns::{BANK, FOR_SALE};
 use super::game::{Game, Turn};
 use crate::bits::bits;
+use crate::play::MAX_CASH;
+use crate::play::compiled::Property;
+use crate::play::table::pieces;
 
 impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     /// The debtor's turn is over if it is out.
@@ -24,23 +27,35 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
         // A borrower may borrow in order to undo this on a whole set.
         let loans = self.loans_on(self.spare(seat, 0));
         let reserve = self.strategy(seat).reserve;
-        while self.cash(seat) < debt || self.state.houses > self.engine.money.houses {
+        while self.cash(seat) < debt {
             if let Some(number) = bits(mortgageable & !self.state.mortgaged & !self.state.built).next() {
                 self.state.mortgage(number);
                 self.receive(seat, properties[number].loan);
                 let loans = if self.state.whole >> number & 1 == 1 { loans } else { 0 };
                 self.act_by(seat, (reserve + properties[number].cost_to_lift).saturating_sub(loans));
             } else if let Some(property) = bits(owned & self.state.built).next().map(|leader| &properties[leader]) {
-                self.set_buildings(seat, property, self.state.buildings(seat, property) - 1);
-                self.receive(seat, property.house_cost / 2);
-                self.state.growing |= property.leader_if_streets;
+                self.sell_buildings(seat, property, debt - self.cash(seat));
                 self.act_by(seat, (reserve + property.house_cost).saturating_sub(loans));
-                self.recheck_those_awaiting_houses();
             } else {
                 return false;
             }
         }
         true
+    }
+
+    /// As many of one set's as `shortfall` needs, if it has them.
+    fn sell_buildings(&mut self, seat: usize, property: &Property, shortfall: u32) {
+        let before = self.state.buildings(seat, property);
+        let half = property.house_cost / 2;
+        let enough = if half == 0 { 0 } else { before.saturating_sub(shortfall.div_ceil(half)) };
+        // Selling a hotel leaves four houses, and if the bank lacks them the sale goes on.
+        let houses_of = |buildings: u32| pieces(buildings, property.set_size).0;
+        let supply = self.engine.money.houses - self.state.houses + houses_of(before);
+        let after = if houses_of(enough) > supply { supply } else { enough };
+        self.set_buildings(seat, property, after);
+        self.receive(seat, ((before - after) * half).min(MAX_CASH));
+        self.state.growing |= property.leader_if_streets;
+        self.recheck_those_awaiting_houses();
     }
 
     #[inline(never)]

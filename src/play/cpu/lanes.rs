@@ -96,7 +96,9 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
                 self.columns.forfeit_rents(simd, players, modes);
             }
             let (unsettled, for_sale) = (self.columns.move_and_pay(simd, players), self.columns.owing(simd, FOR_SALE));
-            bits(for_sale & self.playing).for_each(|place| self.game(place).offer_where_it_is());
+            for place in bits(for_sale & self.playing) {
+                self.game(place).offer_where_it_is();
+            }
             self.settle(unsettled & !for_sale, rounds);
             if self.passes.is_multiple_of(STRETCH) {
                 control.advance(std::mem::take(&mut self.finished) * span.steps)?;

@@ -15,24 +15,10 @@ use crate::play::transitions::{BANK_DEED, DECK_DEED, NO_DEED, Transition};
 /// A power of two past the last creditor, so that a remainder can stand in for a bounds check.
 const CREDITORS: usize = 16;
 
+/// What is used most comes first, so that it shares few lines of the cache.
 #[derive(Clone, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct State {
-    /// By deed. A mortgaged property's creditor is the bank, whose holding of 0 makes the rent 0.
-    pub creditors: [u8; 256],
-    /// By set and creditor: the members that it owns, plus the buildings.
-    pub holdings: [[u16; CREDITORS]; MAX_PROPERTIES],
-    pub hand: Hand,
-    /// By deck, one more than the seat that holds its `keep` card.
-    pub keepers: [u8; MAX_DECKS],
-    /// These three have a bit for each seat: still in, may have a swap to make, and waiting for the bank's buildings.
-    pub alive: u32,
-    pub trading: u32,
-    pub awaiting_houses: u32,
-    /// A bit for each seat that has made its first lap, or needs none.
-    pub may_buy: u32,
-    pub houses: u32,
-    pub hotels: u32,
     pub unowned: u64,
     pub mortgaged: u64,
     /// The members of the sets of streets that someone has whole.
@@ -41,19 +27,37 @@ pub struct State {
     pub growing: u64,
     /// The members of the sets that have buildings.
     pub built: u64,
-    /// These four are by seat: its properties, the last street of each set that it would trade for, the bits of the
-    /// listed sets that it had whole before any player was out, and its player.
-    pub owned: [u64; MAX_PLAYERS],
-    pub wanted: [u64; MAX_PLAYERS],
-    pub listed: [u32; MAX_PLAYERS],
+    /// By seat.
     pub players: [u8; MAX_PLAYERS],
-    /// By seat and listed set, the cash with which it would buy that set out; and by seat, no more than the least of those.
-    pub buy_outs: [[u32; MAX_SETS]; MAX_PLAYERS],
-    pub buys_out_at: [u32; MAX_PLAYERS],
-    /// By property; meaningless while it is unowned.
-    pub owners: [u8; MAX_PROPERTIES],
+    /// These three have a bit for each seat: still in, may have a swap to make, and waiting for the bank's buildings.
+    pub alive: u32,
+    pub trading: u32,
+    pub awaiting_houses: u32,
+    /// A bit for each seat that has made its first lap, or needs none.
+    pub may_buy: u32,
+    /// By seat, its properties.
+    pub owned: [u64; MAX_PLAYERS],
+    pub houses: u32,
+    pub hotels: u32,
+    /// By deck, one more than the seat that holds its `keep` card.
+    pub keepers: [u8; MAX_DECKS],
     /// Whether so many are out that the game has stopped.
     pub is_over: bool,
+    /// By seat, no more than the least of its `buy_outs`.
+    pub buys_out_at: [u32; MAX_PLAYERS],
+    /// By deed. A mortgaged property's creditor is the bank, whose holding of 0 makes the rent 0.
+    pub creditors: [u8; 256],
+    /// By set and creditor: the members that it owns, plus the buildings.
+    pub holdings: [[u16; CREDITORS]; MAX_PROPERTIES],
+    pub hand: Hand,
+    /// These two are by seat: the last street of each set that it would trade for, and the bits of the listed sets that it
+    /// had whole before any player was out.
+    pub wanted: [u64; MAX_PLAYERS],
+    pub listed: [u32; MAX_PLAYERS],
+    /// By seat and listed set, the cash with which it would buy that set out.
+    pub buy_outs: [[u32; MAX_SETS]; MAX_PLAYERS],
+    /// By property; meaningless while it is unowned.
+    pub owners: [u8; MAX_PROPERTIES],
     odd_line: [u8; 64],
 }
 
