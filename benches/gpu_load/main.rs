@@ -1,5 +1,6 @@
 //! Whether the work would keep a large GPU full, measured on whatever adapter is here: `cargo bench --bench gpu_load`.
 
+mod lists;
 mod simulated;
 
 use std::cmp::Reverse;
@@ -33,7 +34,10 @@ fn main() -> Result<()> {
     for (puzzles, rolls) in [(1, 10), (1, 14), (1, 16), (256, 10), (4096, 10), (65_536, 10)] {
         lane_use(&gpu, &random_puzzles(0, rolls).take(puzzles).collect::<Vec<_>>())?;
     }
-    simulated::report(&cycles_of_games(&gpu)?);
+    let (rolls, steps_per_roll) = real_games(&gpu, "simple")?;
+    simulated::report(&Vec::from_iter(rolls.iter().map(|&rolls| cycles(rolls, steps_per_roll))));
+    let (_, steps_per_roll) = real_games(&gpu, "dealer")?;
+    lists::report(|rolls| cycles(rolls, steps_per_roll))?;
     host_work(&gpu)
 }
 
@@ -103,11 +107,17 @@ fn time_with_queue(lengths: impl Iterator<Item = u64>, period: u32) -> u64 {
     free_at.into_iter().map(|time| time.0).max().unwrap_or(0)
 }
 
-/// The cycles that each of some real games holds a thread for.
-fn cycles_of_games(gpu: &Arc<Gpu>) -> Result<Vec<u8>> {
+/// For how long a game holds a thread.
+fn cycles(rolls: u64, steps_per_roll: f64) -> u8 {
+    (rolls as f64 * steps_per_roll / f64::from(STEPS_PER_CYCLE)).ceil() as u8
+}
+
+/// The rolls of each of some games, and the shader's steps for each roll.
+fn real_games(gpu: &Arc<Gpu>, style: &str) -> Result<(Vec<u64>, f64)> {
     const SAMPLE: u32 = 4096;
     let span = |indexes| Span { indexes, burn_in: 0, steps: 300 };
-    let simulation = Arc::new(GameSimulation::new(Table::new(&Board::load("us")?, &[""; 4])?, 0, false));
+    let simulation =
+        Arc::new(GameSimulation::new(Table::new(&Board::load("us")?, &vec![format!("style={style}"); 4])?, 0, false));
     let mut cpu = Runner::<GameSimulation>::new(
         &Engine::new(Processor::Cpu, &Cpu::default(), Check::Off),
         simulation.clone(),
@@ -127,9 +137,7 @@ fn cycles_of_games(gpu: &Arc<Gpu>) -> Result<Vec<u8>> {
     // A game uses half of its last cycle, on average.
     let all_steps = u64::from(progress.cycles - SAMPLE / 2) * u64::from(STEPS_PER_CYCLE);
     let steps_per_roll = all_steps as f64 / rolls.iter().sum::<u64>() as f64;
-
-    let cycles = |&rolls: &u64| (rolls as f64 * steps_per_roll / f64::from(STEPS_PER_CYCLE)).ceil() as u8;
-    Ok(rolls.iter().map(cycles).collect())
+    Ok((rolls, steps_per_roll))
 }
 
 /// The host's work for a dispatch does not depend on its size, so small ones measure it without a long wait.

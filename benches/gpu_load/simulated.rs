@@ -6,7 +6,7 @@ use dicewalk::Control;
 use dicewalk::internal::queue::{FIRST_THREADS, Games, Launcher, MOST_THREADS, Parameters, QueueCounters};
 use dicewalk::internal::{BATCH_SECONDS, Feed, GameSimulation, Generator, Pace, Purpose, Readout, Simulation};
 
-const LANES: [u32; 3] = [1024, 20_480, 135_168];
+pub const LANES: [u32; 3] = [1024, 20_480, 135_168];
 const WORKGROUP_SIZE: usize = 64;
 const ROUNDS: u32 = 300;
 /// At this, 135,168 lanes play 8e7 games a second.
@@ -38,6 +38,13 @@ pub fn report(lengths: &[u8]) {
             println!("{lanes:>8}{games:>12}{:>15}{busy:>11.1}%{searched:>13.1}%{large:>21.1}%", found.threads);
         }
     }
+}
+
+/// The share of a device's time in which its lanes hold a game, if it plays each of `lengths` once.
+pub fn lanes_busy(lengths: &[u8], lanes: u32) -> f64 {
+    let mut device = Device::new(lengths, lanes);
+    device.play_with(lanes, &Games::new(0..lengths.len() as u32, ROUNDS, 0));
+    device.busy_cycles as f64 * CYCLE_SECONDS / (f64::from(lanes) * device.seconds)
 }
 
 struct Run {

@@ -11,7 +11,7 @@ use crate::play::setup::{Counting, Setup};
 use crate::play::simulation::GameSimulation;
 use crate::sampling::{Runner, Span};
 use crate::verify::boards::with_money;
-use crate::{Board, Control, Table};
+use crate::{Board, Check, Control, Error, Table};
 
 /// The games' cash, on which every engine agrees with the reference, as it does on all else.
 fn conforms(table: &Table, seed: u64, games: u32, rounds: u64) -> (u128, u64) {
@@ -135,6 +135,29 @@ fn each_table_of_a_list_has_the_tally_that_it_has_alone() {
     for engine in engines.iter() {
         let tally = Runner::<TableList>::new(engine, list.clone(), 64).unwrap().run(&span(0..350), &Control::default());
         assert_eq!(Vec::from_iter(tally.unwrap().0.into_values()), expected, "{engine}");
+    }
+}
+
+#[test]
+fn the_sample_reaches_every_part_of_a_list() {
+    let board = with_money(3, 30, 20, &[9], 1).unwrap();
+    let list = |wrong: &std::ops::Range<u32>| {
+        let table =
+            |number: u32| Table::new(&board, &[if wrong.contains(&number) { "reserve=9000" } else { "" }, ""]).unwrap();
+        TableList::new(Setup::list((0..100).map(table).collect(), 0..4, Counting::Wins { blocks: 1 }, 0, false), 20)
+    };
+    let engines = engines();
+    // The first is the reference, and the last a GPU.
+    for engine in [&engines[1], &engines[engines.len() - 1]] {
+        let mut runner =
+            Runner::<TableList>::new(&Engine { check: Check::Sample, ..engine.clone() }, list(&(0..0)), 64).unwrap();
+        for wrong in [0..10, 45..55, 90..100] {
+            runner.simulation = list(&wrong).into();
+            let outcome = runner.run_checked(&Span { indexes: 0..400, burn_in: 0, steps: 20 }, &Control::default());
+            assert!(
+                matches!(outcome, Err(Error::Mismatch(mismatch)) if wrong.contains(&(mismatch.index().unwrap() / 4)))
+            );
+        }
     }
 }
 

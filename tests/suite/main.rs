@@ -1,5 +1,6 @@
 //! Every integration test, in one binary so that wgpu is linked once. Those that need an adapter fail without one.
 
+mod advice;
 mod boards;
 #[cfg(unix)]
 mod calibrate;

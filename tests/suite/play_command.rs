@@ -217,3 +217,14 @@ fn a_board_that_games_cannot_use_still_has_landing_odds() {
         folder.run("monopoly --board b.toml --rolls 10").ok();
     }
 }
+
+#[test]
+fn a_sweep_as_one_job_has_the_tallies_of_its_values_alone() {
+    let folder = Folder::new();
+    let sweep = "play --style dealer --games 301 --shard 2/3 --sweep ask=100,never,300";
+    folder.run(&format!("{sweep} --output together.json")).ok();
+    folder.run(&format!("{sweep} --output apart.json --checkpoint c")).ok();
+    folder.run("compare together.json apart.json").ok().says("identical");
+    let again = folder.run(&format!("{sweep} --inject-fault")).fails(1, "game 100").repeat_command();
+    folder.run(&again).fails(1, "game 100");
+}
