@@ -157,6 +157,15 @@ impl Setting {
         }
     }
 
+    /// The names of the sets that it is about.
+    pub fn sets(&self) -> &[String] {
+        match self {
+            Self::Avoid(sets) | Self::Keep(sets) => sets,
+            Self::Bid(set, _) | Self::Offer(set, _) | Self::Ask(set, _) => set.as_slice(),
+            _ => &[],
+        }
+    }
+
     pub fn value(&self) -> String {
         match self {
             Self::Style(style) => STYLES[*style as usize].into(),

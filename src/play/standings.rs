@@ -44,6 +44,8 @@ pub struct BoardInfo {
     pub fingerprint: String,
     pub rules: serde_json::Map<String, serde_json::Value>,
     pub money: Money,
+    /// The name of every set, in board order. Results of release 0.2.0 lack it.
+    pub groups: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -234,6 +236,7 @@ impl BoardInfo {
             fingerprint: table.fingerprint(),
             rules: rules_of_games(&board.rules),
             money: board.money,
+            groups: Some(table.sets.iter().map(|set| set.name.clone()).collect()),
         }
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Outcome, Progress, StoredJob, TallyOf, differences};
+use crate::control::{Control, Note};
 use crate::document::{self, Document, Header};
 use crate::error::{Error, Result, refuse};
 use crate::file::{self, cannot_write};
@@ -44,7 +45,7 @@ pub fn read_checkpoint(document: &Document) -> Result<Document> {
 }
 
 /// How far the checkpoint at `path` has got with `job`; `None` if there is no such file.
-pub fn resume<J: StoredJob>(path: &Path, job: &J) -> Result<Option<Progress<TallyOf<J>>>> {
+pub fn resume<J: StoredJob>(path: &Path, job: &J, control: &Control) -> Result<Option<Progress<TallyOf<J>>>> {
     if !path.exists() {
         return Ok(None);
     }
@@ -68,7 +69,11 @@ pub fn resume<J: StoredJob>(path: &Path, job: &J) -> Result<Option<Progress<Tall
     let mut differences = differences(&result, &grown);
     differences.extend((progress.shard != job.extent().shard).then(|| "another `shard`".into()));
     differences.extend((result.precision() != grown.precision()).then(|| "another `precision`".into()));
-    if differences.is_empty() { Ok(Some(progress)) } else { of_another_job(path, &differences) }
+    if !differences.is_empty() {
+        return of_another_job(path, &differences);
+    }
+    result.doubt_about_job().into_iter().for_each(|doubt| control.note(&Note::Warning(doubt)));
+    Ok(Some(progress))
 }
 
 fn of_another_job<T>(path: &Path, differences: &[String]) -> Result<T> {

@@ -11,6 +11,7 @@ use super::{EXPECTED_STAGES, Effort, Extent, Shard, Simulation, Span, Tally};
 use crate::document::Document;
 use crate::engine::Check;
 use crate::error::Result;
+use crate::text::printable;
 
 /// Everything that a run's counts depend on. A job to a precision grows in *stages* of one size.
 pub trait Job: Sync {
@@ -70,9 +71,16 @@ pub trait Outcome: Serialize + DeserializeOwned {
     fn set_progress(&mut self, progress: &Progress<Self::Tally>);
     /// The settings that decide the counts, in words. The shard is not among them.
     fn job_settings(&self) -> Vec<String>;
+
+    /// What an older result does not record of its job, so that it cannot be compared.
+    fn doubt_about_job(&self) -> Option<String> {
+        None
+    }
+
     fn precision(&self) -> Option<f64>;
     /// Every count, for a checksum.
     fn counts(&self) -> String;
+    fn warnings(&self) -> &[String];
     fn warn(&mut self, warning: &str);
 }
 
@@ -112,5 +120,8 @@ pub fn read_outcome<O: Outcome>(document: &Document) -> Result<O> {
 /// The settings on which the jobs of two results differ.
 pub fn differences<O: Outcome>(ours: &O, theirs: &O) -> Vec<String> {
     let settings = ours.job_settings().into_iter().zip(theirs.job_settings());
-    settings.filter(|(ours, theirs)| ours != theirs).map(|(ours, theirs)| format!("{ours} against {theirs}")).collect()
+    settings
+        .filter(|(ours, theirs)| ours != theirs)
+        .map(|(ours, theirs)| printable(&format!("{ours} against {theirs}")))
+        .collect()
 }

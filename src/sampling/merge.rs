@@ -13,6 +13,7 @@ pub fn merge<O: Outcome>(shards: impl IntoIterator<Item = Result<(String, O)>>) 
     let Some((first_name, mut whole)) = shards.next().transpose()? else { refuse!("there is nothing to merge") };
     let (Shard { index, count }, mut sum) = finished_shard(&first_name, &whole)?;
     let mut seen = BTreeMap::from([(index, first_name.clone())]);
+    let mut warnings = Vec::from_iter(whole.doubt_about_job());
     for next in shards {
         let (name, outcome) = next?;
         let (shard, progress) = finished_shard(&name, &outcome)?;
@@ -24,6 +25,7 @@ pub fn merge<O: Outcome>(shards: impl IntoIterator<Item = Result<(String, O)>>) 
         if let Some(earlier) = seen.insert(shard.index, name.clone()) {
             refuse!("shard {shard} is repeated: it is in {earlier} and in {name}");
         }
+        warnings.extend(outcome.warnings().iter().cloned().chain(outcome.doubt_about_job()));
         sum.tally += &progress.tally;
         sum.check = sum.check.min(progress.check);
         sum.effort.absorb(progress.effort);
@@ -34,6 +36,11 @@ pub fn merge<O: Outcome>(shards: impl IntoIterator<Item = Result<(String, O)>>) 
         refuse!("missing shard {}{more}", join(missing.take(20), ", "));
     }
     whole.set_progress(&Progress { shard: None, done: sum.indexes, ..sum });
+    for warning in warnings {
+        if !whole.warnings().contains(&warning) {
+            whole.warn(&warning);
+        }
+    }
     Ok(whole)
 }
 

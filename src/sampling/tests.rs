@@ -176,6 +176,10 @@ impl Outcome for Total {
         String::new()
     }
 
+    fn warnings(&self) -> &[String] {
+        &[]
+    }
+
     fn warn(&mut self, _: &str) {}
 }
 
