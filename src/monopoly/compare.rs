@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::confidence::margin;
 use super::odds::{EXACT_TIE, Odds, Sample};
 use crate::document::Header;
-use crate::sampling;
-use crate::sampling::SURE;
+use crate::sampling::{self, Estimate, SURE, Sampled, Seeds};
 
 #[derive(Serialize, Deserialize)]
 pub struct Comparison {
@@ -16,6 +15,11 @@ pub struct Comparison {
     pub same_job: bool,
     pub identical: bool,
     pub job_differences: Vec<String>,
+    #[serde(default)]
+    pub same_seed: bool,
+    /// Those of the two results.
+    #[serde(default)]
+    pub warnings: Vec<String>,
     pub squares: Vec<Change>,
 }
 
@@ -52,6 +56,8 @@ impl Comparison {
             same_job: job_differences.is_empty(),
             identical,
             job_differences,
+            same_seed: seeds(a, b) == Seeds::Same,
+            warnings: Vec::new(),
             squares,
         }
     }
@@ -65,9 +71,7 @@ fn change(a: &Odds, b: &Odds, index: usize) -> Change {
     let [by_group_a, by_group_b] =
         [a, b].map(|odds| odds.groups.iter().map(|group| group.counts.get(index)).collect::<Vec<_>>());
     let change = probability_a.zip(probability_b).map(|(a, b)| b - a);
-    // Runs that share a seed are correlated, usually positively, which makes this cautious.
     let std_error = error_a.zip(error_b).map(|(a, b)| a.hypot(b));
-    let groups = a.groups_with_rolls().min(b.groups_with_rolls());
     let recorded_alike = (count_a, error_a, by_group_a) == (count_b, error_b, by_group_b);
     Change {
         index,
@@ -80,8 +84,35 @@ fn change(a: &Odds, b: &Odds, index: usize) -> Change {
         change,
         std_error,
         differs: !recorded_alike || change.map_or(probability_a != probability_b, |change| change.abs() > EXACT_TIE),
-        beyond_chance: change
-            .zip(std_error)
-            .is_some_and(|(change, error)| change.abs() > margin(SURE, error, groups).max(EXACT_TIE)),
+        beyond_chance: is_beyond_chance(a, b, index).unwrap_or(false),
     }
+}
+
+fn seeds(a: &Odds, b: &Odds) -> Seeds {
+    a.run.sample.zip(b.run.sample).map_or(Seeds::Different, |(a, b)| Seeds::of(a.size.seed, b.size.seed))
+}
+
+/// The spread between groups allows for rolls that go together, and says nothing of a square that is seldom reached. The
+/// counts are the other way round, so a gap must pass by both.
+fn is_beyond_chance(a: &Odds, b: &Odds, index: usize) -> Option<bool> {
+    /// An exact result counts as this many rolls with no error.
+    const ENDLESS: u64 = 1 << 60;
+    let sampled = |odds: &Odds| {
+        let square = odds.squares.get(index)?;
+        let std_error = odds.run.sample.map_or(Some(0.0), |_| square.std_error)?;
+        let rolls = odds.run.sample.map_or(ENDLESS, |sample| sample.rolls_done);
+        Sampled::of(Some(Estimate { value: square.probability?, std_error }), rolls)
+    };
+    let mut runs = [sampled(a)?, sampled(b)?];
+    // The count that is tested first must be small enough to be held exactly.
+    runs.sort_by(|a, b| a.size.total_cmp(&b.size));
+    let [fewer, more] = runs;
+    let seeds = seeds(a, b);
+    let groups = a.groups_with_rolls().min(b.groups_with_rolls());
+    let least_gap = margin(SURE, seeds.cautious_error(fewer, more), groups).max(EXACT_TIE);
+    let are_exact = a.run.sample.is_none() && b.run.sample.is_none();
+    Some(
+        (fewer.estimate.value - more.estimate.value).abs() > least_gap
+            && (are_exact || seeds.shares_differ(fewer, more)),
+    )
 }

@@ -4,7 +4,7 @@ use super::standings::Standings;
 use super::sweep::Sweep;
 use super::table::title;
 use crate::error::{Result, refuse};
-use crate::sampling::{Estimate, GamesComparison, Measure};
+use crate::sampling::{Estimate, GamesComparison, Measure, Sampled, Seeds};
 
 /// The `kind` in its JSON.
 pub const KIND: &str = "play-compare";
@@ -30,18 +30,17 @@ pub fn of_sweeps(a: &Sweep, b: &Sweep) -> Result<GamesComparison> {
 
 /// Players and seats are matched by their places, and sets by their names.
 fn measures_of(a: &Standings, b: &Standings) -> Vec<Measure> {
-    let measure = |name: String, unit: &str, of: &dyn Fn(&Standings) -> Option<Estimate>| {
-        Measure::between(name, unit, [of(a), of(b)])
-    };
+    let seeds = Seeds::of(a.run.games.seed, b.run.games.seed);
     let share = |name: String, count: &dyn Fn(&Standings) -> Option<u64>| {
-        let (of, games) =
-            (|result: &Standings| Estimate::share(count(result)?, result.games()), a.games().min(b.games()));
-        let beyond_chance = of(a).zip(of(b)).is_some_and(|(a, b)| a.share_differs_from(b, games));
-        Measure { beyond_chance, ..measure(name, "share", &of) }
+        Measure::of_shares(name, [a, b].map(|result| Sampled::share(count(result)?, result.games())), seeds)
     };
+    // The tally has no spread for these.
     let mean = |name: &str, unit: &str, total: fn(&Standings) -> f64| {
-        let of = |result: &Standings| Estimate { value: total(result) / result.games() as f64, std_error: 0.0 };
-        measure(name.into(), unit, &|result| (result.games() > 0).then(|| of(result)))
+        let of = |result: &Standings| {
+            let estimate = Estimate { value: total(result) / result.games() as f64, std_error: 0.0 };
+            Sampled::of((result.games() > 0).then_some(estimate), result.games())
+        };
+        Measure::of_means(name.into(), unit, [a, b].map(of), seeds)
     };
 
     let (players, mut measures) = (a.players.len().max(b.players.len()), Vec::new());
@@ -55,7 +54,8 @@ fn measures_of(a: &Standings, b: &Standings) -> Vec<Measure> {
         (0..players).map(|seat| share(format!("seat {} wins", seat + 1), &|result| Some(result.seats.get(seat)?.wins))),
     );
     measures.push(share("unfinished".into(), &|result| Some(result.unfinished)));
-    measures.push(measure("mean length of a finished game".into(), "rounds", &Standings::mean_length));
+    let lengths = [a, b].map(|result| Sampled::of(result.mean_length(), result.finished()));
+    measures.push(Measure::of_means("mean length of a finished game".into(), "rounds", lengths, seeds));
     measures.push(mean("rolls in a game", "rolls", |result| result.rolls as f64));
     measures.push(mean("cash at the end of a game", "cash", |result| result.cash as f64));
     let only_in_b = b.sets.iter().filter(|set| a.sets.iter().all(|other| other.group != set.group));

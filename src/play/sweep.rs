@@ -1,5 +1,6 @@
 //! The results of one job for each value of a key.
 
+use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use super::variant::{Variant, is_of_a_strategy};
 use crate::document::{Document, Header};
 use crate::error::{Result, refuse};
 use crate::sampling::{self, Extent, Outcome, Progress, StoredJob};
+use crate::text::join;
 
 #[derive(Serialize, Deserialize)]
 pub struct Sweep {
@@ -103,6 +105,16 @@ impl Sweep {
         let has_results = if sweep.results.is_empty() { Err("it has no results") } else { Ok(()) };
         shapes.and(has_results).map_err(|cause| document.damaged(cause))?;
         Ok(sweep)
+    }
+
+    /// Each comes once, with the values that it is for.
+    pub fn warnings(&self) -> Vec<String> {
+        let all: BTreeSet<&String> = self.results.iter().flat_map(|point| &point.result.warnings).collect();
+        let with_values = |warning: &String| {
+            let points = self.results.iter().filter(|point| point.result.warnings.contains(warning));
+            format!("with {}={}, {warning}", self.key, join(points.map(Point::label), ","))
+        };
+        all.into_iter().map(with_values).collect()
     }
 
     /// Whether the key is of the first player's strategy alone.

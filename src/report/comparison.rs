@@ -2,7 +2,30 @@
 
 use crate::report::{Cell, Grid, Report};
 use crate::sampling::{GamesComparison, Measure, SURE};
-use crate::text::plural;
+use crate::text::{join, plural, printable};
+
+/// `marked` says how many rows of `table` have a star.
+pub fn different_jobs(
+    differences: &[String],
+    table: &str,
+    marked: &str,
+    same_seed: bool,
+    warnings: &[String],
+) -> String {
+    const ON_ONE_LINE: usize = 3;
+    let [first, between] = if differences.len() > ON_ONE_LINE { ["\n  "; 2] } else { [" ", ", "] };
+    let differences = join(differences.iter().map(|difference| printable(difference)), between);
+    let more = if same_seed {
+        "more for small counts, and up to 1.4 times that for one seed"
+    } else {
+        "or more for small counts"
+    };
+    let warnings: String = warnings.iter().map(|warning| format!("WARNING: {}\n", printable(warning))).collect();
+    format!(
+        "Different jobs:{first}{differences}\n\n{table}\n\
+         {marked} changed beyond chance (*: over {SURE} standard errors, {more})\n{warnings}"
+    )
+}
 
 impl Report for GamesComparison {
     fn text(&self) -> String {
@@ -22,8 +45,7 @@ impl Report for GamesComparison {
             return format!("One job, but the tallies differ:\n\n{table}");
         }
         let marked = plural(self.measures.iter().filter(|measure| measure.beyond_chance).count() as u64, "figure");
-        let jobs = self.job_differences.join(", ");
-        format!("Different jobs: {jobs}\n\n{table}\n{marked} changed beyond chance (*: over {SURE} standard errors)\n")
+        different_jobs(&self.job_differences, &table, &marked, self.same_seed, &self.warnings)
     }
 
     fn csv(&self) -> Grid {

@@ -25,7 +25,7 @@ pub fn job(run: &GamesRun, each: &str) -> String {
     format!("{part}{}{each}, seed {}, stream {}", plural(run.games_done.into(), "game"), run.seed, run.stream)
 }
 
-pub fn errors_line() -> String {
+fn errors_line() -> String {
     format!("Errors: ± is one standard error; a gap of over {SURE} of its own is called beyond chance")
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Estimate, GamesRun, Outcome, differences};
+use super::{GamesRun, Outcome, Sampled, Seeds, differences};
 use crate::document::Header;
 
 #[derive(Serialize, Deserialize)]
@@ -13,6 +13,11 @@ pub struct GamesComparison {
     pub same_job: bool,
     pub identical: bool,
     pub job_differences: Vec<String>,
+    #[serde(default)]
+    pub same_seed: bool,
+    /// Those of the two results.
+    #[serde(default)]
+    pub warnings: Vec<String>,
     pub measures: Vec<Measure>,
 }
 
@@ -36,6 +41,8 @@ impl GamesComparison {
             same_job: true,
             identical: true,
             job_differences: Vec::new(),
+            same_seed: false,
+            warnings: Vec::new(),
             measures: Vec::new(),
         }
     }
@@ -54,17 +61,28 @@ impl GamesComparison {
         differences.retain(|difference| !self.job_differences.contains(difference));
         self.job_differences.extend(differences);
         self.same_job = self.job_differences.is_empty();
+        self.same_seed = run_a.seed == run_b.seed;
         self.identical &= a.counts() == b.counts();
         self.measures.extend(measures);
     }
 }
 
 impl Measure {
-    pub fn between(name: String, unit: &str, [a, b]: [Option<Estimate>; 2]) -> Self {
-        let change = a.zip(b).map(|(a, b)| b.value - a.value);
-        let std_error = a.zip(b).and_then(|(a, b)| a.error_of_gap(b));
-        let beyond_chance = a.zip(b).is_some_and(|(a, b)| a.differs_from(b));
-        let [a, b] = [a, b].map(|estimate| estimate.map(|estimate| estimate.value));
+    pub fn of_shares(name: String, runs: [Option<Sampled>; 2], seeds: Seeds) -> Self {
+        Self::new(name, "share", runs, |a, b| seeds.shares_differ(a, b))
+    }
+
+    pub fn of_means(name: String, unit: &str, runs: [Option<Sampled>; 2], seeds: Seeds) -> Self {
+        Self::new(name, unit, runs, |a, b| seeds.means_differ(a, b))
+    }
+
+    fn new(name: String, unit: &str, [a, b]: [Option<Sampled>; 2], differ: impl Fn(Sampled, Sampled) -> bool) -> Self {
+        let both = a.zip(b);
+        let change = both.map(|(a, b)| b.estimate.value - a.estimate.value);
+        let std_error =
+            both.map(|(a, b)| a.estimate.std_error.hypot(b.estimate.std_error)).filter(|&error| error > 0.0);
+        let beyond_chance = both.is_some_and(|(a, b)| differ(a, b));
+        let [a, b] = [a, b].map(|run| run.map(|run| run.estimate.value));
         Self { name, unit: unit.into(), a, b, change, std_error, beyond_chance }
     }
 }

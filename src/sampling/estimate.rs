@@ -40,24 +40,6 @@ impl Estimate {
     pub fn is_within(self, margin: f64) -> bool {
         INTERVAL_95 * self.std_error <= margin
     }
-
-    /// The standard error of the gap to `other`; `None` if neither has any. Runs that share a seed are correlated, usually
-    /// positively, which makes this cautious.
-    #[cfg(feature = "cli")]
-    pub fn error_of_gap(self, other: Self) -> Option<f64> {
-        Some(self.std_error.hypot(other.std_error)).filter(|&error| error > 0.0)
-    }
-
-    #[cfg(feature = "cli")]
-    pub fn differs_from(self, other: Self) -> bool {
-        self.error_of_gap(other).is_some_and(|error| (self.value - other.value).abs() > SURE * error)
-    }
-
-    /// The same for shares of at least `games` games. All of them against none leaves no error to go by.
-    #[cfg(feature = "cli")]
-    pub fn share_differs_from(self, other: Self, games: u64) -> bool {
-        self.differs_from(other) || (self.value - other.value).abs() == 1.0 && games as f64 >= SURE * SURE
-    }
 }
 
 /// The places of the two highest of `wins`, and whether the gap between them is beyond chance.

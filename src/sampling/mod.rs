@@ -13,6 +13,8 @@ mod estimate;
 mod extent;
 mod fault;
 mod games_run;
+#[cfg(feature = "cli")]
+mod gap;
 mod job;
 mod ledger;
 mod merge;
@@ -36,6 +38,8 @@ pub use effort::{Contribution, Effort};
 pub use estimate::{Estimate, INTERVAL_95, SURE, lead};
 pub use extent::{EXPECTED_STAGES, Extent};
 pub use games_run::GamesRun;
+#[cfg(feature = "cli")]
+pub use gap::{Sampled, Seeds};
 #[cfg(feature = "cli")]
 pub use job::read_outcome;
 pub use job::{Job, Outcome, Progress, StoredJob, TallyOf, differences, ensure};

@@ -28,7 +28,8 @@ impl StoredResult for StoredStandings {
 
     fn compare(&self, documents: [&Document; 2], comparing: &Comparing<'_>) -> Result<Status> {
         let [a, b] = comparing.read(documents, Standings::is_complete)?;
-        let comparison = compare::of_standings(&a, &b);
+        let mut comparison = compare::of_standings(&a, &b);
+        comparison.warnings = comparing.pass_on(documents, [a.warnings(), b.warnings()]);
         comparing.conclude(&comparison, comparison.same_job, comparison.identical)
     }
 }
@@ -57,7 +58,8 @@ impl StoredResult for StoredSweep {
     fn compare(&self, documents: [&Document; 2], comparing: &Comparing<'_>) -> Result<Status> {
         let [a, b] = [Sweep::read(documents[0])?, Sweep::read(documents[1])?];
         comparing.warn_unless_complete(documents, [a.complete, b.complete]);
-        let comparison = compare::of_sweeps(&a, &b)?;
+        let mut comparison = compare::of_sweeps(&a, &b)?;
+        comparison.warnings = comparing.pass_on(documents, [&a.warnings(), &b.warnings()]);
         comparing.conclude(&comparison, comparison.same_job, comparison.identical)
     }
 }

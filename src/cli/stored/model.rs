@@ -26,7 +26,8 @@ impl StoredResult for StoredModel {
 
     fn compare(&self, documents: [&Document; 2], comparing: &Comparing<'_>) -> Result<Status> {
         let [a, b] = comparing.read(documents, Results::is_complete)?;
-        let comparison = compare::of_results(&a, &b);
+        let mut comparison = compare::of_results(&a, &b);
+        comparison.warnings = comparing.pass_on(documents, [a.warnings(), b.warnings()]);
         comparing.conclude(&comparison, comparison.same_job, comparison.identical)
     }
 }

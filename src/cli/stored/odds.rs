@@ -43,7 +43,8 @@ impl StoredResult for StoredOdds {
 
     fn compare(&self, documents: [&Document; 2], comparing: &Comparing<'_>) -> Result<Status> {
         let [a, b] = comparing.read(documents, Odds::is_complete)?;
-        let comparison = Comparison::new(&a, &b);
+        let mut comparison = Comparison::new(&a, &b);
+        comparison.warnings = comparing.pass_on(documents, [a.warnings(), b.warnings()]);
         comparing.conclude(&comparison, comparison.same_job, comparison.identical)
     }
 }

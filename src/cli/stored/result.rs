@@ -8,11 +8,13 @@ use crate::cli::console::Console;
 use crate::cli::failure::Status;
 use crate::cli::odds_output::ExtraArgs;
 use crate::cli::output::{Format, OutputArgs};
+use crate::cli::wording::in_flags;
 use crate::document::Document;
 use crate::engine::Check;
 use crate::error::{self, refuse};
 use crate::report::Report;
 use crate::sampling::{self, Outcome, read_outcome};
+use crate::text::printable;
 
 pub trait StoredResult {
     /// The `kind` in its JSON.
@@ -95,6 +97,16 @@ impl Comparing<'_> {
         for (document, _) in documents.iter().zip(complete).filter(|&(_, is_complete)| !is_complete) {
             self.console.warn(format!("{} is from a run that was interrupted", document.path.display()));
         }
+    }
+
+    /// Each warning of each result, after the name of its file.
+    pub fn pass_on(&self, documents: [&Document; 2], warnings: [&[String]; 2]) -> Vec<String> {
+        let of_result = |(document, warnings): (&Document, &[String])| {
+            Vec::from_iter(warnings.iter().map(|warning| format!("{}: {}", document.path.display(), in_flags(warning))))
+        };
+        let all: Vec<String> = documents.into_iter().zip(warnings).flat_map(of_result).collect();
+        all.iter().filter(|_| !self.output.is_read()).for_each(|warning| self.console.warn(printable(warning)));
+        all
     }
 
     /// Only one job that was run twice can fail.

@@ -1,8 +1,8 @@
 //! Two Monopoly results side by side.
 
 use crate::monopoly::compare::{Change, Comparison};
+use crate::report::comparison::different_jobs;
 use crate::report::{Cell, Grid, Report};
-use crate::sampling::SURE;
 use crate::text::{plural, with_commas};
 
 impl Report for Comparison {
@@ -17,10 +17,7 @@ impl Report for Comparison {
             };
             let table = Grid::new("#,square,A (%),B (%),change,± std error,", self.squares.iter().map(row)).text();
             let marked = plural(self.squares.iter().filter(|square| square.beyond_chance).count() as u64, "square");
-            let jobs = self.job_differences.join(", ");
-            return format!(
-                "Different jobs: {jobs}\n\n{table}\n{marked} changed beyond chance (*: over {SURE} standard errors)\n"
-            );
+            return different_jobs(&self.job_differences, &table, &marked, self.same_seed, &self.warnings);
         }
         if self.identical {
             return format!("identical: one job, and the same result on all {} squares\n", self.squares.len());

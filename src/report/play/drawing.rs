@@ -44,7 +44,7 @@ pub fn standings(result: &Standings) -> String {
 pub fn sweep(sweep: &Sweep) -> String {
     let first = &sweep.results[0].result;
     let mut chart = Chart::of_games(&sweep_heading(sweep), &sweep_job(sweep), sweep.complete);
-    sweep.warnings().iter().for_each(|warning| chart.note(warning));
+    sweep.warning_lines().iter().for_each(|warning| chart.note(warning));
     let marks = |estimate: fn(&Standings) -> Option<Estimate>, scale: f64| -> Vec<Mark> {
         let points = sweep.results.iter();
         points

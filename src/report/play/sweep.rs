@@ -6,9 +6,9 @@ use super::{heading_without, job, name, why_unfinished};
 use crate::play::setting::Setting;
 use crate::play::standings::{PlayerStanding, Standings};
 use crate::play::sweep::{Point, Sweep};
-use crate::report::games::{self, errors_line, percent};
-use crate::report::{Cell, Grid, Report, check_text, duration};
-use crate::sampling::{Estimate, INTERVAL_95};
+use crate::report::games::{self, percent};
+use crate::report::{Cell, Grid, Report, check_text, effort_lines};
+use crate::sampling::{Effort, Estimate, INTERVAL_95, SURE, Sampled, Seeds};
 use crate::text::{join, plural, printable, shortened};
 
 pub fn first_players_wins(result: &Standings) -> Option<Estimate> {
@@ -55,12 +55,7 @@ impl Report for Sweep {
         let header = [&self.key, &format!("{player} wins"), "of finished games", "unfinished", "median rounds"];
         let mut sections = vec![sweep_heading(self) + "\n"];
         sections.extend(self.results.last().filter(|_| !self.complete).map(|last| {
-            format!(
-                "INCOMPLETE: stopped after {} of {}={}\n",
-                plural(last.result.games(), "game"),
-                self.key,
-                last.label()
-            )
+            format!("INCOMPLETE: stopped after {} of {}\n", plural(last.result.games(), "game"), self.setting(last))
         }));
         sections.push(Grid::with_header(header.map(String::from), self.results.iter().map(row)).text());
         sections.extend(first.run.position.is_none().then(|| self.seats()));
@@ -70,27 +65,25 @@ impl Report for Sweep {
             self.chart("The share of games that are unfinished", unfinished)
         });
 
-        let mut engines: Vec<String> =
-            self.results.iter().map(|point| point.result.run.games.effort.engine.to_string()).collect();
-        engines.dedup();
-        let seconds = self.results.iter().map(|point| point.result.run.games.effort.seconds).sum();
+        let mut effort = Effort { engine: first.run.games.effort.engine.clone(), ..Effort::default() };
+        self.results.iter().for_each(|point| effort.follow_with(point.result.run.games.effort.clone()));
+        let games = self.results.iter().map(|point| point.result.games()).sum();
         let check = self.results.iter().map(|point| point.result.check.mode).min().unwrap_or_default();
         sections.extend(self.results.iter().find_map(|point| {
             why_unfinished(&point.result)
-                .map(|why| format!("Many games are unfinished with {}={}. {why}", self.key, point.label()))
+                .map(|why| format!("Many games are unfinished with {}. {why}", self.setting(point)))
         }));
         sections.extend(self.strategies());
-        let warnings = self.warnings();
+        let warnings = self.warning_lines();
         if !warnings.is_empty() {
             sections.push(warnings.join("\n") + "\n");
         }
         sections.push(format!(
-            "{}\nJob:    {} for {}\nEngine: {}, {}\nCheck:  {}\n",
-            errors_line(),
+            "Errors: ± is one standard error; the values share their dice, so a gap must be over {SURE} times the sum of two\n\
+             Job:    {} for {}\n{}\nCheck:  {}\n",
             sweep_job(self),
             if first.run.games.precision.is_some() || !self.complete { "the first value" } else { "each value" },
-            printable(&engines.join("; ")),
-            duration(seconds),
+            effort_lines(&effort, games, "games").join("\n"),
             check_text(check, first.games()),
         ));
         sections.join("\n")
@@ -145,14 +138,13 @@ impl Sweep {
             .then(|| Grid::with_header(header, first.result.players.iter().map(row)).text())
     }
 
-    /// Each comes once, with the values that it is for.
-    pub(super) fn warnings(&self) -> Vec<String> {
-        let all: BTreeSet<&String> = self.results.iter().flat_map(|point| &point.result.warnings).collect();
-        let line = |warning: &String| {
-            let points = self.results.iter().filter(|point| point.result.warnings.contains(warning));
-            printable(&format!("WARNING: with {}={}, {warning}", self.key, join(points.map(Point::label), ",")))
-        };
-        all.into_iter().map(line).collect()
+    pub(super) fn warning_lines(&self) -> Vec<String> {
+        self.warnings().iter().map(|warning| format!("WARNING: {}", printable(warning))).collect()
+    }
+
+    /// Its `key=value`, for a sentence.
+    fn setting(&self, point: &Point) -> String {
+        printable(&format!("{}={}", self.key, point.label()))
     }
 
     /// A dot for each value with its 95% interval, and whether the highest stands out.
@@ -182,9 +174,10 @@ impl Sweep {
 
         points.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
         let verdict = if let [(highest, a), (next, b), ..] = points[..] {
-            let is_clear = a.share_differs_from(b, highest.result.games().min(next.result.games()));
-            let (key, how) = (&self.key, if is_clear { "is beyond chance" } else { "could be chance" });
-            format!("It is highest with {key}={}, and the gap to {key}={} {how}.\n", highest.label(), next.label())
+            let run = |point: &Point, estimate: Estimate| Sampled { estimate, size: point.result.games() as f64 };
+            let is_clear = Seeds::Same.shares_differ(run(highest, a), run(next, b));
+            let how = if is_clear { "is beyond chance" } else { "could be chance" };
+            format!("It is highest with {}, and the gap to {} {how}.\n", self.setting(highest), self.setting(next))
         } else {
             String::new()
         };
