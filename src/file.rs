@@ -21,6 +21,10 @@ pub fn replace(path: &Path, mut contents: impl Read) -> io::Result<()> {
     }
     io::copy(&mut contents, &mut draft.file)?;
     draft.file.sync_all()?;
+    // Only where there are no locks can another writer have taken the name.
+    if !is_at(&draft.file, &draft.path) {
+        return Err(io::Error::other("another run was writing it at the same moment"));
+    }
     fs::rename(&draft.path, path)
 }
 
@@ -38,6 +42,8 @@ pub fn lock(path: &Path) -> io::Result<Claim> {
 pub struct Claim {
     path: PathBuf,
     file: File,
+    /// False on a file system that has no locks, where nothing keeps others away.
+    pub is_locked: bool,
 }
 
 impl Claim {
@@ -47,22 +53,42 @@ impl Claim {
         loop {
             // What is already there is never written to, since it could be a link to anything.
             let (opened, is_new) = match File::create_new(&path) {
-                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => (File::open(&path), false),
+                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => (open_to_lock(&path), false),
                 created => (Ok(created?), true),
             };
             let file = match opened {
                 Err(cause) if cause.kind() == ErrorKind::NotFound && !path.is_symlink() => continue,
                 opened => opened?,
             };
-            match lock(&file) {
-                Err(cause) if cause.kind() == ErrorKind::WouldBlock => return Err(cause),
-                // Some network file systems have no locks, and can be written to all the same.
-                _ if !is_at(&file, &path) => {}
-                _ if is_new => return Ok(Self { path, file }),
-                _ => fs::remove_file(&path)?,
+            let is_locked = match lock(&file) {
+                Ok(()) => true,
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => continue,
+                Err(cause) if means_no_locks(&cause) => false,
+                Err(cause) => return Err(cause),
+            };
+            match (is_at(&file, &path), is_new) {
+                (true, true) => return Ok(Self { path, file, is_locked }),
+                (true, false) => fs::remove_file(&path)?,
+                (false, _) => {}
             }
         }
     }
+}
+
+/// NFS locks a file only if it is open for writing. Elsewhere reading is enough, which serves for another user's file.
+fn open_to_lock(path: &Path) -> io::Result<File> {
+    match File::options().read(true).write(true).open(path) {
+        Err(cause) if cause.kind() == ErrorKind::PermissionDenied => File::open(path),
+        opened => opened,
+    }
+}
+
+fn means_no_locks(cause: &io::Error) -> bool {
+    #[cfg(unix)]
+    if [libc::ENOLCK, libc::ENOTSUP].map(Some).contains(&cause.raw_os_error()) {
+        return true;
+    }
+    cause.kind() == ErrorKind::Unsupported
 }
 
 impl Drop for Claim {

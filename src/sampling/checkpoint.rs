@@ -29,13 +29,20 @@ pub fn save(path: &Path, result: impl Outcome) -> Result<()> {
 }
 
 /// Keeps every other run away from the checkpoint at `path`, for as long as the claim is held.
-pub fn lock(path: &Path) -> Result<file::Claim> {
-    file::lock(path).map_err(|cause| match cause.kind() {
+pub fn lock(path: &Path, control: &Control) -> Result<file::Claim> {
+    let claim = file::lock(path).map_err(|cause| match cause.kind() {
         std::io::ErrorKind::WouldBlock => {
             Error::Input(format!("another run is using the checkpoint {}; give each run its own", path.display()))
         }
         _ => cannot_write(path, &cause),
-    })
+    })?;
+    if !claim.is_locked {
+        let place = path.display();
+        control.note(&Note::Warning(format!(
+            "{place} is on a file system with no locks; make sure that no other run uses it"
+        )));
+    }
+    Ok(claim)
 }
 
 /// The result inside a checkpoint, as a document of its own kind.

@@ -12,7 +12,7 @@ pub fn run<J: StoredJob>(job: &J, engines: &Engines, control: &Control) -> Resul
     let Some(path) = control.checkpoint() else { return Ok(job.outcome(&count(job, engines, control)?)) };
     let check = engines.first().check;
     refuse_endless_replay(job, check)?;
-    let _lock = checkpoint::lock(path)?;
+    let _lock = checkpoint::lock(path, control)?;
     let start = match checkpoint::resume(path, job, control)?.filter(|progress| progress.done > 0) {
         Some(progress) => announce(progress, J::Simulation::INDEX, check, control)?,
         None => unstarted(job, check),
