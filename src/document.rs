@@ -1,5 +1,7 @@
 //! What every JSON document has in common, and reading one back.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -9,7 +11,8 @@ use crate::error::{Error, Result, refuse};
 use crate::text;
 
 const SCHEMA: u32 = 1;
-const MAX_FILE_MIB: u64 = 16;
+/// For a pipe, which may never end, and for a file that does not begin as ours do.
+const MAX_UNKNOWN_MIB: u64 = 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Header {
@@ -27,6 +30,17 @@ pub fn json(document: &impl Serialize) -> String {
     serde_json::to_string_pretty(document).expect("documents have only text and numbers for keys") + "\n"
 }
 
+/// The `kind` near the start of an ordinary file, where dicewalk writes it. The rest is not read.
+pub fn kind_at(path: &Path) -> Option<String> {
+    const HEADER_BYTES: u64 = 128;
+    let file = path.is_file().then(|| File::open(path).and_then(text::decoded))?.ok()?;
+    let mut start = Vec::new();
+    file.take(HEADER_BYTES).read_to_end(&mut start).ok()?;
+    let start = String::from_utf8_lossy(&start);
+    let (_, value) = start.split_once("\"kind\":")?;
+    serde_json::Deserializer::from_str(value).into_iter().next()?.ok()
+}
+
 /// A file that is known to be one of ours, and of a schema that this release reads.
 pub struct Document {
     pub kind: String,
@@ -36,7 +50,8 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::new(path, text::read_file(path, MAX_FILE_MIB)?)
+        let limit_mib = if kind_at(path).is_some() { u32::MAX.into() } else { MAX_UNKNOWN_MIB };
+        Self::new(path, text::read_file(path, limit_mib)?)
     }
 
     pub fn new(path: &Path, json: String) -> Result<Self> {

@@ -7,9 +7,9 @@ mod snippet;
 
 use std::fmt::Display;
 
-pub use decode::read_file;
 #[cfg(feature = "cli")]
-pub use decode::{LEGACY_ENCODING, decoded, open};
+pub use decode::{LEGACY_ENCODING, open};
+pub use decode::{decoded, read_file};
 #[cfg(feature = "cli")]
 pub use number::parse_duration;
 pub use number::{parse_count, plural, rounded, with_commas};
