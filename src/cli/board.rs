@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::Status;
 use super::console::Console;
-use super::output::{self, Destination, OutputArgs};
+use super::destination::Destination;
+use super::output::{self, OutputArgs};
 use crate::board::{BUILT_IN, Board};
 use crate::error::refuse;
 use crate::monopoly::lint;

@@ -6,6 +6,7 @@ mod board;
 mod board_args;
 mod calibrate;
 mod console;
+mod destination;
 mod devices;
 mod engines;
 mod failure;
@@ -31,8 +32,8 @@ mod yut;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use destination::Destination;
 use failure::Status;
-use output::Destination;
 use stored::{compare, merge, show};
 
 const EXAMPLES: &str = "\

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console::Console;
+use super::destination::Destination;
 use super::failure::{Failure, Status, flag};
-use super::output::Destination;
 use super::signals::stop_on_signal;
 use crate::control::Control;
 use crate::engine::Options;

@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::console::{self, Console};
+use super::destination::{Destination, Stream, unless_reader_left};
 use super::engines::{EngineSetArgs, Family};
 use super::failure::{Failure, flag};
-use super::output::{Destination, Format, OutputArgs, Stream, unless_reader_left};
+use super::output::{Format, OutputArgs};
 use super::signals::stop_on_signal;
 use super::{Status, simulations};
 use crate::cpu::CpuPath;

@@ -8,9 +8,10 @@ use anyhow::Result;
 
 use super::Status;
 use super::console::Console;
+use super::destination::{Destination, unless_reader_left};
 use super::engines::EngineArgs;
 use super::failure::{Failure, flag, yut_rule_flags};
-use super::output::{self, Destination, Format, OutputArgs};
+use super::output::{self, Format, OutputArgs};
 use crate::engine::{Check, Engine};
 use crate::error::{Error, refuse};
 use crate::report::yut::all::{AllPuzzles, write_rows};
@@ -81,7 +82,7 @@ pub fn run(args: &Args) -> Result<Status> {
         None if args.all => solve_every_puzzle(args, &engine, &destination),
         None => solve_one(args, &engine, &destination),
     };
-    output::unless_reader_left(outcome).map(|()| Status::Done).map_err(|error| match error.downcast::<Error>() {
+    unless_reader_left(outcome).map(|()| Status::Done).map_err(|error| match error.downcast::<Error>() {
         Ok(error) => Failure::new(&error, options.fault, |_| args.repeat(options.check)).into(),
         Err(other) => other,
     })
