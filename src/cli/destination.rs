@@ -1,13 +1,15 @@
 //! Where bytes go. A file is replaced whole or not at all, and is known to be writable before the work starts.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
+use crate::document::kind_at;
 use crate::error::refuse;
 use crate::file::{folder_of, is_special, replace, resolve};
+use crate::sampling::CHECKPOINT;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {target}: {cause}")]
@@ -35,6 +37,13 @@ impl Destination {
     }
 
     pub fn at(path: &Path) -> Result<Self> {
+        if is_checkpoint(path) {
+            refuse!("{} is a checkpoint, and writing there would destroy it; name another file", path.display());
+        }
+        Self::for_checkpoint(path)
+    }
+
+    pub fn for_checkpoint(path: &Path) -> Result<Self> {
         if path == "-" {
             return Ok(Self::Stdout);
         } else if is_special(path) {
@@ -73,30 +82,38 @@ impl Destination {
     }
 
     pub fn write(&self, contents: &[u8]) -> Result<()> {
-        if let Self::File(path) = self {
-            return self.attempt(replace(path, contents));
-        }
-        let mut stream = self.stream()?;
+        let mut stream = self.stream();
         unless_reader_left(stream.put(|out| out.write_all(contents)))?;
         stream.finish()
     }
 
-    pub fn stream(&self) -> Result<Stream<'_>> {
-        let mut draft = None;
-        let sink: Box<dyn Write> = match self {
-            Self::Stdout => Box::new(io::stdout()),
+    /// Standard output is for the result, so a drawing that cannot be written does not go there instead.
+    pub fn write_drawing(&self, drawing: &str) -> Result<()> {
+        let written = match self {
+            Self::File(path) => replace_unless_checkpoint(path, drawing.as_bytes()),
+            Self::Stdout | Self::Special(_) => self.open().and_then(|mut sink| sink.write_all(drawing.as_bytes())),
+        };
+        unless_reader_left(self.attempt(written))
+    }
+
+    pub fn stream(&self) -> Stream<'_> {
+        let (sink, failure) = match self.attempt(self.open()) {
+            Ok(sink) => (sink, None),
+            Err(failure) => (Sink::Stdout, Some(failure)),
+        };
+        Stream { destination: self, sink, piece: Vec::new(), failure }
+    }
+
+    fn open(&self) -> io::Result<Sink> {
+        Ok(match self {
+            Self::Stdout => Sink::Stdout,
             Self::Special(path) => {
                 // A pipe that nobody reads blocks for ever, and no signal would be looked at.
                 super::signals::exit_at_once_again();
-                Box::new(self.attempt(OpenOptions::new().append(true).open(path))?)
+                Sink::Special(OpenOptions::new().append(true).open(path)?)
             }
-            // The draft has no name, so nothing is left behind however the program ends.
-            Self::File(path) => {
-                let file = draft.insert(self.attempt(tempfile::tempfile_in(folder_of(&resolve(path))))?);
-                Box::new(self.attempt(file.try_clone())?)
-            }
-        };
-        Ok(Stream { destination: self, out: BufWriter::with_capacity(1 << 16, sink), draft })
+            Self::File(path) => Sink::Draft { file: tempfile::tempfile_in(folder_of(&resolve(path)))?, bytes: 0 },
+        })
     }
 
     fn attempt<T>(&self, outcome: io::Result<T>) -> Result<T> {
@@ -110,24 +127,72 @@ impl Destination {
     }
 }
 
+fn is_checkpoint(path: &Path) -> bool {
+    kind_at(path).is_some_and(|kind| kind == CHECKPOINT)
+}
+
+/// Another run may have begun to keep its checkpoint there since this one started.
+fn replace_unless_checkpoint(path: &Path, contents: impl Read) -> io::Result<()> {
+    if is_checkpoint(path) { Err(io::Error::other("it is another run's checkpoint")) } else { replace(path, contents) }
+}
+
+enum Sink {
+    Stdout,
+    Special(File),
+    /// It has no name, so nothing is left behind however the program ends. `bytes` are those of its whole pieces.
+    Draft {
+        file: File,
+        bytes: u64,
+    },
+}
+
+impl Sink {
+    fn write_all(&mut self, piece: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Stdout => io::stdout().write_all(piece).and_then(|()| io::stdout().flush()),
+            Self::Special(file) => file.write_all(piece),
+            Self::Draft { file, bytes } => file.write_all(piece).map(|()| *bytes += piece.len() as u64),
+        }
+    }
+}
+
 /// Output that goes out a piece at a time. A file appears only on `finish`.
+///
+/// If its destination fails, it goes on to standard output so that no work is lost, and `finish` reports the failure.
 pub struct Stream<'a> {
     destination: &'a Destination,
-    out: BufWriter<Box<dyn Write>>,
-    draft: Option<File>,
+    sink: Sink,
+    piece: Vec<u8>,
+    failure: Option<anyhow::Error>,
 }
 
 impl Stream<'_> {
-    pub fn put(&mut self, write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>) -> Result<()> {
-        self.destination.attempt(write(&mut self.out).and_then(|()| self.out.flush()))
+    pub fn put(&mut self, write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<()> {
+        self.piece.clear();
+        self.destination.attempt(write(&mut self.piece))?;
+        match self.sink.write_all(&self.piece) {
+            Err(cause) if !matches!(self.sink, Sink::Stdout) && cause.kind() != io::ErrorKind::BrokenPipe => {
+                self.fall_back(cause)?;
+                Destination::Stdout.attempt(self.sink.write_all(&self.piece))
+            }
+            written if self.failure.is_some() => Destination::Stdout.attempt(written),
+            written => self.destination.attempt(written),
+        }
     }
 
-    pub fn finish(self) -> Result<()> {
-        match (self.destination, self.draft) {
-            (Destination::File(path), Some(mut draft)) => {
-                self.destination.attempt(draft.rewind().and_then(|()| replace(path, draft)))
-            }
-            _ => Ok(()),
+    pub fn finish(mut self) -> Result<()> {
+        if let (Destination::File(path), Sink::Draft { file, .. }) = (self.destination, &mut self.sink)
+            && let Err(cause) = file.rewind().and_then(|()| replace_unless_checkpoint(path, file))
+        {
+            unless_reader_left(self.fall_back(cause))?;
         }
+        self.failure.map_or(Ok(()), |failure| Err(anyhow!("{failure}; the result went to standard output instead")))
+    }
+
+    fn fall_back(&mut self, cause: io::Error) -> Result<()> {
+        self.failure = self.destination.attempt::<()>(Err(cause)).err();
+        let Sink::Draft { mut file, bytes } = std::mem::replace(&mut self.sink, Sink::Stdout) else { return Ok(()) };
+        Destination::Stdout
+            .attempt(file.rewind().and_then(|()| io::copy(&mut file.take(bytes), &mut io::stdout())).map(drop))
     }
 }

@@ -110,7 +110,7 @@ impl Outputs<'_> {
 
     /// Neither failure may cost the user the other result.
     pub fn write_rendered(self, result: Result<Vec<u8>>, drawing: Option<String>) -> Result<()> {
-        let drawn = self.drawing.zip(drawing).map_or(Ok(()), |(file, drawing)| file.write(drawing.as_bytes()));
+        let drawn = self.drawing.zip(drawing).map_or(Ok(()), |(file, drawing)| file.write_drawing(&drawing));
         drawn.and(self.result.write(&result?))
     }
 }

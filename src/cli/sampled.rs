@@ -69,7 +69,7 @@ pub struct Runs {
 
 impl Runs {
     pub fn open(args: &RunArgs, options: &Options, console: Console) -> Result<Self> {
-        let control = match args.checkpoint.as_deref().map(Destination::at).transpose()? {
+        let control = match args.checkpoint.as_deref().map(Destination::for_checkpoint).transpose()? {
             None => console.control(),
             Some(Destination::File(path)) => console.control().with_checkpoint(path),
             Some(_) => refuse!("--checkpoint needs an ordinary file, which can be read back"),

@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let (trials, destination, format) = (chosen_trials(&args.only)?, args.output.destination()?, args.output.format());
     let live = format == Format::Text;
-    let mut log = Log { stream: destination.stream()?, live, results: Vec::new(), status: Status::Done };
+    let mut log = Log { stream: destination.stream(), live, results: Vec::new(), status: Status::Done };
     let paths = if args.soak.is_some() { vec![args.engines.cpu()?.path()] } else { CpuPath::available() };
     let mut engines = Vec::new();
     for (engine, _) in

@@ -166,7 +166,7 @@ impl Args {
 fn solve_one(args: &Args, engine: &Engine, destination: &Destination) -> Result<()> {
     let drawing = destination.beside(args.svg.as_deref())?;
     let (rolls, rules) = (args.puzzle()?, args.rules());
-    let (mut writer, mut stream) = (args.writer(), destination.stream()?);
+    let (mut writer, mut stream) = (args.writer(), destination.stream());
     // Even a bare score needs its line, to say where rolls that cannot be played stop.
     let mut solver = Solver::new(engine, rules, args.detail().max(YutDetail::Line))?;
     solver.admit(&rolls)?;
@@ -182,7 +182,7 @@ fn solve_one(args: &Args, engine: &Engine, destination: &Destination) -> Result<
         args.console.note(format!("this is the answer for subtree {name} alone"));
     }
     // A drawing that fails must not cost the user the answer.
-    let drawn = drawing.map_or(Ok(()), |file| file.write(drawing::draw(rules, &rolls, &answer).as_bytes()));
+    let drawn = drawing.map_or(Ok(()), |file| file.write_drawing(&drawing::draw(rules, &rolls, &answer)));
     stream.put(|out| writer.write(out, &[rolls], &[answer]))?;
     stream.put(|out| writer.close(out, engine, args.subtree.as_deref(), true))?;
     stream.finish().and(drawn)
@@ -204,7 +204,7 @@ fn solve_file(args: &Args, engine: &Engine, path: &Path, destination: &Destinati
     }?
     .reporting_to(args.console.control());
     let mut solver = Solver::new(engine, args.rules(), args.detail())?;
-    let (mut writer, mut stream) = (args.writer(), destination.stream()?);
+    let (mut writer, mut stream) = (args.writer(), destination.stream());
     let bad_line =
         solve_batch(&mut solver, reader, |puzzles, answers| stream.put(|out| writer.write(out, puzzles, answers)))?;
     if bad_line.is_none() && writer.written == 0 {
@@ -220,7 +220,7 @@ fn solve_file(args: &Args, engine: &Engine, path: &Path, destination: &Destinati
 
 fn solve_every_puzzle(args: &Args, engine: &Engine, destination: &Destination) -> Result<()> {
     let (start, control, format) = (Instant::now(), args.console.control(), args.output.format());
-    let (mut stream, mut spread) = (destination.stream()?, Spread::default());
+    let (mut stream, mut spread) = (destination.stream(), Spread::default());
     let emit = |first: usize, scores: &[i16]| {
         if format != Format::Csv {
             spread.add(first, scores);
