@@ -23,8 +23,11 @@ use crate::board::rules::DeckOrder;
 use crate::board::sets::Set;
 use crate::board::{Board, Card};
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::random::{Generator, Purpose, Roller};
+
+/// A story is held in memory. This is about a million of its lines.
+const MOST_STORY_MIB: usize = 96;
 
 /// Adds a line to the game's story, if it is being told.
 macro_rules! tell {
@@ -45,7 +48,15 @@ pub fn play(setup: &Setup, index: u32, rounds: u64, tally: &mut Tally, control: 
 
 pub fn story(setup: &Setup, index: u32, rounds: u32) -> Result<Vec<Event>> {
     let mut game = Game::new(setup, index, Some(Vec::new()));
-    game.play(rounds, |_| Ok(()))?;
+    game.play(rounds, |game| {
+        if game.story_bytes > MOST_STORY_MIB << 20 {
+            refuse!(
+                "a trace is limited to {MOST_STORY_MIB} MiB, which this game passes in round {}; lower `Games::rounds`",
+                game.round
+            );
+        }
+        Ok(())
+    })?;
     game.tell_the_ending();
     Ok(game.story.unwrap_or_default())
 }
@@ -68,6 +79,7 @@ struct Game<'a> {
     round: u32,
     rolls: u64,
     story: Option<Vec<Event>>,
+    story_bytes: usize,
 }
 
 struct Seat<'a> {
@@ -134,6 +146,7 @@ impl<'a> Game<'a> {
             round: 0,
             rolls: 0,
             story,
+            story_bytes: 0,
         };
         for (seat, (player, listed)) in players.into_iter().enumerate() {
             let (name, strategy, position) = (&listed.title, &listed.strategy, &listed.position);
@@ -250,6 +263,7 @@ impl<'a> Game<'a> {
     fn tell(&mut self, seat: usize, text: String) {
         let event =
             Event { round: self.round, player: self.seats[seat].name.into(), text, cash: self.seats[seat].cash };
+        self.story_bytes += size_of::<Event>() + event.player.len() + event.text.len();
         self.story.iter_mut().for_each(|story| story.push(event.clone()));
     }
 }
