@@ -34,6 +34,8 @@ mod file;
 mod gpu;
 pub mod model;
 mod monopoly;
+#[cfg(feature = "cli")]
+mod origin;
 mod pace;
 mod play;
 mod random;

@@ -30,6 +30,9 @@ pub struct RateChange {
     pub new: Option<f64>,
     pub ratio: Option<f64>,
     pub too_slow: bool,
+    /// It fell, but the new record's best repeat is no slower than the old one's worst.
+    #[serde(default)]
+    pub within_spread: bool,
     /// The new record was asked to measure it, and lacks it.
     #[serde(default)]
     pub vanished: bool,
@@ -44,9 +47,21 @@ impl BenchComparison {
             let old = old_result.map(|old| old.median);
             let ratio = old.zip(new_rate).map(|(old, new)| new / old);
             let too_slow = ratio.zip(fail_below).is_some_and(|(ratio, floor)| ratio < floor);
+            let within_spread = old_result.zip(ratio).is_some_and(|(old, ratio)| ratio < 1.0 && result.max >= old.min);
             let vanished = new_rate.is_none() && new.settings.as_ref().is_some_and(|settings| settings.ask_for(result));
             let Measurement { workload, engine, unit, .. } = result.clone();
-            RateChange { workload, engine, old_engine, unit, old, new: new_rate, ratio, too_slow, vanished }
+            RateChange {
+                workload,
+                engine,
+                old_engine,
+                unit,
+                old,
+                new: new_rate,
+                ratio,
+                too_slow,
+                within_spread,
+                vanished,
+            }
         };
         let (partners, gone) = pair_up(&old.results, &new.results);
         let current = new.results.iter().zip(partners).map(|(result, old)| change(result, old, Some(result.median)));

@@ -7,16 +7,15 @@ use crate::document::{Document, Header};
 use crate::engine::EngineInfo;
 use crate::error::{Error, Result};
 use crate::gpu::{AdapterInfo, Choices};
-use crate::random::STREAM;
+use crate::origin::{Origin, Versions};
 
 #[derive(Serialize, Deserialize)]
 pub struct BenchRecord {
     #[serde(flatten)]
     header: Header,
-    /// These four are missing from the records of release 0.1.0. The date is in UTC.
-    pub date: Option<String>,
-    pub host: Option<String>,
-    pub label: Option<String>,
+    #[serde(flatten)]
+    pub origin: Origin,
+    /// The records of release 0.1.0 lack it.
     pub settings: Option<Settings>,
     pub machine: Machine,
     pub versions: Versions,
@@ -75,13 +74,6 @@ pub struct Machine {
     pub arch: String,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Versions {
-    pub dicewalk: String,
-    pub wgpu: String,
-    pub stream: u32,
-}
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Measurement {
     pub workload: String,
@@ -108,8 +100,6 @@ pub struct Measurement {
 
 impl BenchRecord {
     pub const KIND: &str = "bench";
-    /// The major version in `Cargo.toml`; wgpu has no way to ask.
-    const WGPU: &str = "31";
 
     pub fn new(
         cpu: &Cpu,
@@ -129,12 +119,10 @@ impl BenchRecord {
         let (os, arch) = (std::env::consts::OS.into(), std::env::consts::ARCH.into());
         Self {
             header: Header::new(Self::KIND),
-            date: Some(humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string()),
-            host: Some(gethostname::gethostname().to_string_lossy().into()),
-            label,
+            origin: Origin::here(label),
             settings: Some(settings),
             machine: Machine { cpu: cpu_model(), threads: cpu.threads(), os, arch },
-            versions: Versions { dicewalk: env!("CARGO_PKG_VERSION").into(), wgpu: Self::WGPU.into(), stream: STREAM },
+            versions: Versions::here(),
             results,
             failures,
         }
@@ -152,13 +140,4 @@ impl BenchRecord {
 fn cpu_model() -> Option<String> {
     let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
     Some(info.lines().find(|line| line.starts_with("model name"))?.split_once(':')?.1.trim().into())
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_recorded_wgpu_version_is_the_one_in_use() {
-        let requirement = format!("wgpu = {{ version = \"{}.", super::BenchRecord::WGPU);
-        assert!(include_str!("../../Cargo.toml").contains(&requirement));
-    }
 }

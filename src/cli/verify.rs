@@ -43,6 +43,9 @@ pub struct Args {
     /// Build the shaders without wgpu's run-time checks, as a profile may
     #[arg(long)]
     unchecked_shaders: bool,
+    /// A name for this machine or this run, kept in the record
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -99,7 +102,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
 
     let Log { mut stream, results, status, .. } = log;
-    let verdict = Verdict::new(results, complete);
+    let verdict = Verdict::new(results, complete, args.label.clone());
     let ending = if live { conclusion(&verdict).into() } else { format.render(&verdict)? };
     unless_reader_left(stream.put(|out| out.write_all(&ending)))?;
     stream.finish().map(|()| status.and(Status::complete_if(complete)))

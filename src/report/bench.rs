@@ -1,9 +1,9 @@
 //! Benchmark records, and two of them side by side.
 
-use super::{Cell, Grid, Report, duration};
+use super::{Cell, Grid, Markup, Report, duration};
 use crate::bench::{BenchComparison, BenchRecord, Measurement, is_interruption};
 use crate::engine::EngineInfo;
-use crate::text::{join, plural, printable, rounded};
+use crate::text::{plural, printable, rounded};
 
 const LEGEND: &str =
     "Spread is (max − min) / median. Wall and device times are of one repeat. Every repeat was checked.\n";
@@ -11,7 +11,7 @@ pub(super) const SOFTWARE_WARNING: &str = "A software adapter runs on the CPU: i
 
 impl Report for BenchRecord {
     fn text(&self) -> String {
-        document(self, "", Grid::text)
+        document(self, Markup::Text)
     }
 
     fn csv(&self) -> Grid {
@@ -24,7 +24,8 @@ impl Report for BenchRecord {
             row.extend([result.wall_seconds, result.startup_seconds, result.compile_seconds].map(Cell::number));
             let driver = result.engine.adapter.as_ref().map(|adapter| adapter.driver.clone());
             row.extend(
-                [&driver, &self.date, &self.host, &self.label].map(|text| Cell::Text(text.clone().unwrap_or_default())),
+                [&driver, &self.origin.date, &self.origin.host, &self.origin.label]
+                    .map(|text| Cell::Text(text.clone().unwrap_or_default())),
             );
             row.push(Cell::Text(result.profile.as_ref().map(ToString::to_string).unwrap_or_default()));
             row
@@ -37,36 +38,28 @@ impl Report for BenchRecord {
     }
 
     fn markdown(&self) -> String {
-        document(self, "### ", |table| format!("\n{}", table.markdown()))
+        document(self, Markup::Markdown)
     }
 }
 
-fn document(record: &BenchRecord, heading_mark: &str, render: fn(&Grid) -> String) -> String {
+fn document(record: &BenchRecord, markup: Markup) -> String {
     let (machine, versions) = (&record.machine, &record.versions);
-    let mut sections = vec![format!(
-        "dicewalk {} (wgpu {}) on {}, {}, {} {}\n",
-        versions.dicewalk,
-        versions.wgpu,
-        printable(machine.cpu.as_deref().unwrap_or("an unnamed CPU")),
-        plural(machine.threads as u64, "thread"),
-        machine.os,
-        machine.arch,
-    )];
-    let origin = [&record.label, &record.host, &record.date].into_iter().flatten().map(|text| printable(text));
-    sections[0] +=
-        &Some(join(origin, ", ")).filter(|line| !line.is_empty()).map(|line| line + "\n").unwrap_or_default();
+    let cpu = machine.cpu.as_deref().unwrap_or("an unnamed CPU");
+    let threads = plural(machine.threads as u64, "thread");
+    let software = format!("dicewalk {} (wgpu {})", versions.dicewalk, versions.wgpu);
+    let mut sections = vec![markup.line(&format!("{software} on {cpu}, {threads}, {} {}", machine.os, machine.arch))];
+    sections[0].extend(record.origin.summary().map(|summary| markup.line(&summary)));
     for results in record.results.chunk_by(|a, b| a.engine == b.engine) {
         let Measurement { engine, startup_seconds, profile, .. } = &results[0];
         let startup =
             if engine.adapter.is_some() { format!(", start-up {}", duration(*startup_seconds)) } else { String::new() };
         let header = "workload,median,unit,spread,× reference,× cpu,compile,wall,device";
-        let table = render(&Grid::new(header, results.iter().map(summary)));
-        let profile =
-            profile.as_ref().map(|choices| format!("With its profile: {}\n", printable(&choices.to_string())));
+        let table = markup.table(&Grid::new(header, results.iter().map(summary)));
+        let profile = profile.as_ref().map(|choices| markup.line(&format!("With its profile: {choices}")));
         let profile = profile.unwrap_or_default();
-        sections.push(format!("{heading_mark}{}{startup}\n{profile}{table}", printable(&engine.to_string())));
+        sections.push(markup.heading(&format!("{engine}{startup}")) + &profile + &table);
     }
-    sections.extend(record.failures.iter().map(|failure| failure_text(failure)));
+    sections.extend(record.failures.iter().map(|failure| failure_text(failure, markup)));
     sections.extend((!record.results.is_empty()).then(|| LEGEND.into()));
     if record.results.iter().any(|result| is_software(&result.engine)) {
         sections.push(SOFTWARE_WARNING.into());
@@ -74,11 +67,11 @@ fn document(record: &BenchRecord, heading_mark: &str, render: fn(&Grid) -> Strin
     sections.join("\n")
 }
 
-pub(super) fn failure_text(failure: &str) -> String {
+pub(super) fn failure_text(failure: &str, markup: Markup) -> String {
     if is_interruption(failure) {
         return "INCOMPLETE: stopped before every workload was timed\n".into();
     }
-    format!("FAILED: {}\n", join(failure.lines().map(printable), "\n"))
+    format!("FAILED: {failure}").lines().map(|line| markup.line(line)).collect()
 }
 
 fn summary(result: &Measurement) -> Vec<Cell> {
@@ -120,16 +113,14 @@ impl Report for BenchComparison {
             let rows = results.iter().map(|result| {
                 let [old, new] =
                     [result.old, result.new].map(|rate| Cell::number(rate.map_or("missing".into(), rounded)));
-                let (ratio, mark) = (
-                    Cell::maybe(result.ratio.map(three_digits)),
-                    if result.too_slow {
-                        "TOO SLOW"
-                    } else if result.vanished {
-                        "VANISHED"
-                    } else {
-                        ""
-                    },
-                );
+                let ratio = Cell::maybe(result.ratio.map(three_digits));
+                let mark = match (result.too_slow, result.within_spread) {
+                    (true, true) => "TOO SLOW, but within the spread",
+                    (true, false) => "TOO SLOW",
+                    (false, true) => "within the spread",
+                    (false, false) if result.vanished => "VANISHED",
+                    (false, false) => "",
+                };
                 [Cell::text(&result.workload), old, new, Cell::text(&result.unit), ratio, Cell::text(mark)]
             });
             let table = Grid::new("workload,old,new,unit,new / old,", rows).text();
@@ -137,13 +128,18 @@ impl Report for BenchComparison {
             let heading = printable(&format!("{}{}", results[0].engine, was.unwrap_or_default()));
             sections.push(format!("{heading}\n{table}"));
         }
-        sections.extend(self.failures.iter().map(|failure| failure_text(failure)));
+        sections.extend(self.failures.iter().map(|failure| failure_text(failure, Markup::Text)));
         if let Some(floor) = self.fail_below {
             if self.results.iter().any(|result| result.vanished) {
                 sections.push("FAILED: the new record lacks a result that it was asked to measure\n".into());
             }
             if self.results.iter().any(|result| result.too_slow) {
                 sections.push(format!("FAILED: something fell below {floor} of its old rate\n"));
+                if self.results.iter().all(|result| !result.too_slow || result.within_spread) {
+                    sections.push(
+                        "Each such fall is within the measured spread, so it may be noise; try more repeats.\n".into(),
+                    );
+                }
             } else if self.passed {
                 sections.push(format!("passed: nothing that both records have fell below {floor} of its old rate\n"));
             }

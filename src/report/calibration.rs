@@ -1,16 +1,16 @@
 //! What calibrating chose for each device, and what that gained.
 
 use super::bench::{SOFTWARE_WARNING, failure_text};
-use super::{Cell, Grid, Report};
+use super::{Cell, Grid, Markup, Report};
 use crate::bench::calibration::{Calibrated, Calibration, Candidate, Settled};
-use crate::text::{join, printable};
+use crate::text::join;
 
 const LEGEND: &str = "Each gain is over the usual value, with the choices above it already made.\n\
     A value is chosen only if it gains at least 3%, or 5% without checks, and does so run after run.\n";
 
 impl Report for Calibration {
     fn text(&self) -> String {
-        document(self, "", Grid::text)
+        document(self, Markup::Text)
     }
 
     fn csv(&self) -> Grid {
@@ -28,25 +28,25 @@ impl Report for Calibration {
     }
 
     fn markdown(&self) -> String {
-        document(self, "### ", |table| format!("\n{}\n", table.markdown()))
+        document(self, Markup::Markdown)
     }
 }
 
-fn document(calibration: &Calibration, heading_mark: &str, render: fn(&Grid) -> String) -> String {
+fn document(calibration: &Calibration, markup: Markup) -> String {
     let mut sections = Vec::new();
     for Calibrated { adapter, profile, choices } in &calibration.devices {
-        let table = render(&Grid::new("choice,usual,chosen,gain,also tried", choices.iter().map(row)));
+        let table = markup.table(&Grid::new("choice,usual,chosen,gain,also tried", choices.iter().map(row)));
         let totals = choices.chunk_by(|a, b| a.workload == b.workload).map(|choices| {
             format!("{} on {}", percent(choices.iter().map(|choice| choice.gain).product()), choices[0].workload)
         });
-        let mut section = format!("{heading_mark}{}\n{table}", printable(&adapter.to_string()));
-        section += &format!("In all, that gains {}.\n", join(totals, ", "));
-        section.extend(profile.iter().map(|path| format!("Later runs will use the profile in {}.\n", printable(path))));
+        let mut section = markup.heading(&adapter.to_string()) + &table;
+        section += &markup.line(&format!("In all, that gains {}.", join(totals, ", ")));
+        section.extend(profile.iter().map(|path| markup.line(&format!("Later runs will use the profile in {path}."))));
         sections.push(section);
         let wrong = choices.iter().flat_map(|choice| &choice.candidates).filter_map(|tried| tried.failure.as_deref());
-        sections.extend(wrong.map(failure_text));
+        sections.extend(wrong.map(|failure| failure_text(failure, markup)));
     }
-    sections.extend(calibration.failures.iter().map(|failure| failure_text(failure)));
+    sections.extend(calibration.failures.iter().map(|failure| failure_text(failure, markup)));
     sections.extend((!calibration.devices.is_empty()).then(|| LEGEND.into()));
     if calibration.devices.iter().any(|device| device.adapter.software) {
         sections.push(SOFTWARE_WARNING.into());

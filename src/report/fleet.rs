@@ -5,10 +5,16 @@ use svg::Node;
 
 use super::bench::{SOFTWARE_WARNING, is_software};
 use super::drawing::{BLUE, GREY, label, page, rectangle};
-use super::{Cell, Grid, Report};
+use super::{Cell, Grid, Markup, Report};
 use crate::bench::{BenchRecord, Measurement};
 use crate::document::Header;
+use crate::origin::machine_names;
 use crate::text::{plural, rounded, shortened};
+
+/// Sound cards of one model differ by much less.
+const FAR_SLOWER: f64 = 0.75;
+const SLOW_LEGEND: &str =
+    "SLOW gives a card's worst rate as a share of the median of the others of its model and API.\n";
 
 #[derive(Serialize, Deserialize)]
 pub struct Fleet {
@@ -21,12 +27,6 @@ pub struct Fleet {
 pub struct Machine {
     pub file: String,
     pub record: BenchRecord,
-}
-
-impl Machine {
-    fn name(&self) -> &str {
-        self.record.label.as_ref().or(self.record.host.as_ref()).unwrap_or(&self.file)
-    }
 }
 
 /// One engine of one machine.
@@ -45,10 +45,9 @@ impl Fleet {
 
     fn rows(&self) -> Vec<Row<'_>> {
         let mut rows = Vec::new();
-        for machine @ Machine { file, record } in &self.machines {
-            let is_shared = self.machines.iter().filter(|other| other.name() == machine.name()).count() > 1;
-            let machine = if is_shared { format!("{} ({file})", machine.name()) } else { machine.name().into() };
-            let date = record.date.as_deref().and_then(|date| date.get(..10)).unwrap_or_default();
+        let origins = Vec::from_iter(self.machines.iter().map(|machine| (&*machine.file, &machine.record.origin)));
+        for (machine, Machine { record, .. }) in machine_names(&origins).into_iter().zip(&self.machines) {
+            let date = record.origin.day();
             let engines = record.results.chunk_by(|a, b| a.engine == b.engine);
             rows.extend(engines.map(|results| Row { machine: machine.clone(), date, results }));
         }
@@ -68,24 +67,39 @@ impl Fleet {
 
     fn table(&self, show: fn(f64) -> String) -> Grid {
         let workloads = self.workloads();
+        let rows = self.rows();
         let row = |row: &Row<'_>| {
+            let mark =
+                Cell::Text(row.lag(&rows).map(|share| format!("SLOW: {:.0}%", 100.0 * share)).unwrap_or_default());
             let rates = workloads.iter().map(|&(workload, _)| Cell::maybe(row.rate(workload).map(show)));
-            [&row.machine, row.date, &row.engine()].map(Cell::text).into_iter().chain(rates).collect::<Vec<Cell>>()
+            [&row.machine, row.date, &row.engine()]
+                .map(Cell::text)
+                .into_iter()
+                .chain(rates)
+                .chain([mark])
+                .collect::<Vec<Cell>>()
         };
         let names = workloads.iter().map(|(workload, unit)| format!("{workload} ({unit})"));
         Grid::with_header(
-            ["machine", "date", "engine"].map(String::from).into_iter().chain(names),
-            self.rows().iter().map(row),
+            ["machine", "date", "engine"]
+                .map(String::from)
+                .into_iter()
+                .chain(names)
+                .chain(["against its model".into()]),
+            rows.iter().map(row),
         )
     }
 
-    fn footnotes(&self) -> String {
+    fn footnotes(&self, markup: Markup) -> String {
         let has_software = self.rows().iter().any(Row::is_software);
         let failed = self.machines.iter().filter(|machine| !machine.record.failures.is_empty());
         let failures = failed.map(|Machine { file, record }| {
-            format!("\nFAILED: {file} records {}.\n", plural(record.failures.len() as u64, "failure"))
+            "\n".to_owned()
+                + &markup.line(&format!("FAILED: {file} records {}.", plural(record.failures.len() as u64, "failure")))
         });
-        has_software.then(|| format!("\n{SOFTWARE_WARNING}")).into_iter().chain(failures).collect()
+        let rows = self.rows();
+        let slow = rows.iter().any(|row| row.lag(&rows).is_some()).then(|| format!("\n{SLOW_LEGEND}"));
+        slow.into_iter().chain(has_software.then(|| format!("\n{SOFTWARE_WARNING}"))).chain(failures).collect()
     }
 
     /// A panel of bars for each workload, each on its own scale.
@@ -122,6 +136,21 @@ impl Row<'_> {
         self.results.iter().find(|result| result.workload == workload).map(|result| result.median)
     }
 
+    /// Its lowest rate as a share of the median of other cards of its model and API, if that is far below them.
+    fn lag(&self, rows: &[Self]) -> Option<f64> {
+        let kind =
+            |row: &Self| row.results[0].engine.adapter.as_ref().map(|gpu| (gpu.model().to_owned(), gpu.api.clone()));
+        let own = kind(self)?;
+        let peers =
+            Vec::from_iter(rows.iter().filter(|&row| !std::ptr::eq(row, self) && kind(row).as_ref() == Some(&own)));
+        let share = |result: &Measurement| {
+            let mut rates: Vec<f64> = peers.iter().filter_map(|peer| peer.rate(&result.workload)).collect();
+            rates.sort_by(f64::total_cmp);
+            Some(result.median / rates.get(rates.len().saturating_sub(1) / 2)?)
+        };
+        self.results.iter().filter_map(share).reduce(f64::min).filter(|&share| share < FAR_SLOWER)
+    }
+
     fn is_software(&self) -> bool {
         is_software(&self.results[0].engine)
     }
@@ -142,7 +171,7 @@ impl Row<'_> {
 
 impl Report for Fleet {
     fn text(&self) -> String {
-        self.table(rounded).text() + &self.footnotes()
+        self.table(rounded).text() + &self.footnotes(Markup::Text)
     }
 
     fn csv(&self) -> Grid {
@@ -150,6 +179,6 @@ impl Report for Fleet {
     }
 
     fn markdown(&self) -> String {
-        self.table(rounded).markdown() + &self.footnotes()
+        self.table(rounded).markdown() + &self.footnotes(Markup::Markdown)
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use comfy_table::{CellAlignment, presets};
 
-use crate::text::{printable, shortened};
+use crate::text::{in_markdown, printable, shortened};
 
 /// Longer text is cut short in a terminal, but never in CSV.
 const WIDEST_CELL: usize = 72;
@@ -70,8 +70,7 @@ impl Grid {
     }
 
     pub fn markdown(&self) -> String {
-        let escape = |text: &str| printable(text).replace('|', "\\|").replace('<', "\\<");
-        self.laid_out(escape).load_style(presets::ASCII_MARKDOWN).trim_fmt() + "\n"
+        self.laid_out(in_markdown).load_style(presets::ASCII_MARKDOWN).trim_fmt() + "\n"
     }
 
     fn laid_out(&self, escape: impl Fn(&str) -> String) -> comfy_table::Table {

@@ -12,15 +12,18 @@ mod fitting;
 pub mod fleet;
 mod games;
 mod grid;
+mod markup;
 pub mod model;
 pub mod monopoly;
 pub mod play;
+pub mod verified_fleet;
 pub mod verify;
 pub mod yut;
 
 use std::ops::RangeInclusive;
 
 pub use grid::{Cell, Grid};
+pub use markup::Markup;
 
 use crate::engine::Check;
 use crate::sampling::{Contribution, Effort};

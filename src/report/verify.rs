@@ -2,6 +2,7 @@
 
 use super::{Cell, Grid, Report};
 use crate::engine::EngineInfo;
+use crate::origin::Origin;
 use crate::text::{join, plural, printable, rounded};
 use crate::verify::soak::Reading;
 use crate::verify::verdict::{TrialResult, Verdict};
@@ -40,7 +41,10 @@ pub fn conclusion(verdict: &Verdict) -> String {
         let (fall, engine) = (100.0 * result.rate_fall?, printable(&result.engine.to_string()));
         Some(format!("The rate fell by at most {fall:.1}% from its peak on {engine}\n"))
     };
-    format!("\n{outcome}{reach}\n{}", results.iter().filter_map(fall).collect::<String>())
+    let origin = verdict.origin.summary().zip(verdict.versions.as_ref());
+    let origin =
+        origin.map(|(summary, versions)| printable(&format!("dicewalk {} on {summary}", versions.dicewalk)) + "\n");
+    format!("\n{}{outcome}{reach}\n{}", origin.unwrap_or_default(), results.iter().filter_map(fall).collect::<String>())
 }
 
 impl Report for Verdict {
@@ -55,8 +59,13 @@ impl Report for Verdict {
 
     fn csv(&self) -> Grid {
         let row = |TrialResult { trial, engine, passed, detail, rate_fall, .. }: &TrialResult| {
-            [Cell::text(trial), Cell::text(engine), Cell::number(passed), Cell::text(detail), Cell::maybe(*rate_fall)]
+            let mut row = vec![Cell::text(trial), Cell::text(engine), Cell::number(passed), Cell::text(detail)];
+            row.push(Cell::maybe(*rate_fall));
+            let Origin { date, host, label } = &self.origin;
+            let version = self.versions.as_ref().map(|versions| versions.dicewalk.clone());
+            row.extend([date, host, label, &version].map(|text| Cell::Text(text.clone().unwrap_or_default())));
+            row
         };
-        Grid::new("trial,engine,passed,detail,rate_fall", self.results.iter().map(row))
+        Grid::new("trial,engine,passed,detail,rate_fall,date,host,label,version", self.results.iter().map(row))
     }
 }

@@ -38,6 +38,22 @@ pub fn printable_lines(text: &str) -> String {
     join(text.split('\n').map(printable), "\n")
 }
 
+/// [`printable`], with a backslash before whatever Markdown would act on within a line.
+#[cfg(feature = "cli")]
+pub fn in_markdown(text: &str) -> String {
+    let characters: Vec<char> = printable(text).chars().collect();
+    let is_alphanumeric = |place: usize| characters.get(place).is_some_and(|c| c.is_alphanumeric());
+    let mut escaped = String::new();
+    for (place, &c) in characters.iter().enumerate() {
+        let is_inside_word = is_alphanumeric(place.wrapping_sub(1)) && is_alphanumeric(place + 1);
+        if "\\`*[]<>|&~$".contains(c) || c == '_' && !is_inside_word {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
+}
+
 /// The start of `text`, printable and at most `columns` wide.
 pub fn shortened(text: &str, columns: usize) -> String {
     use unicode_width::UnicodeWidthStr;

@@ -5,11 +5,16 @@ use serde::{Deserialize, Serialize};
 use super::soak::Reading;
 use crate::document::Header;
 use crate::engine::EngineInfo;
+use crate::origin::{Origin, Versions};
 
 #[derive(Serialize, Deserialize)]
 pub struct Verdict {
     #[serde(flatten)]
     header: Header,
+    #[serde(flatten)]
+    pub origin: Origin,
+    /// Older records lack it.
+    pub versions: Option<Versions>,
     pub passed: bool,
     pub complete: bool,
     pub gpu_checked: bool,
@@ -36,10 +41,12 @@ pub struct TrialResult {
 impl Verdict {
     pub const KIND: &str = "verify";
 
-    pub fn new(results: Vec<TrialResult>, complete: bool) -> Self {
+    pub fn new(results: Vec<TrialResult>, complete: bool, label: Option<String>) -> Self {
         let adapters = || results.iter().filter_map(|result| result.engine.adapter.as_ref());
         Self {
             header: Header::new(Self::KIND),
+            origin: Origin::here(label),
+            versions: Some(Versions::here()),
             passed: complete && results.iter().all(|result| result.passed),
             complete,
             gpu_checked: adapters().next().is_some(),

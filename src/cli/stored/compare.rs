@@ -43,14 +43,18 @@ pub fn run(args: &Args) -> Result<Status> {
     output::keep_apart(&[&args.a, &args.b], &[args.output.output.as_deref()])?;
     let (a, b) = (Document::read(&args.a)?, Document::read(&args.b)?);
     if a.kind == BenchRecord::KIND {
-        let comparison = BenchComparison::new(&BenchRecord::read(&a)?, &BenchRecord::read(&b)?, args.fail_below)?;
+        let old = BenchRecord::read(&a)?;
+        if !old.failures.is_empty() {
+            let baseline = args.a.display();
+            args.console
+                .warn(format!("{baseline} is from a benchmark {}, so it may lack results", fate(&old.failures)));
+        }
+        let comparison = BenchComparison::new(&old, &BenchRecord::read(&b)?, args.fail_below)?;
         for result in comparison.results.iter().filter(|result| result.new.is_none()) {
             args.console.warn(format!("{} on {} is missing from the new record", result.workload, result.engine));
         }
         if !comparison.failures.is_empty() {
-            let was_stopped = comparison.failures.iter().all(|failure| is_interruption(failure));
-            let fate = if was_stopped { "that was interrupted" } else { "in which an engine failed" };
-            console::say(&format!("error: {} is from a benchmark {fate}", args.b.display()));
+            console::say(&format!("error: {} is from a benchmark {}", args.b.display(), fate(&comparison.failures)));
         }
         args.output.emit(&comparison)?;
         return Ok(Status::passed_if(comparison.passed));
@@ -60,4 +64,12 @@ pub fn run(args: &Args) -> Result<Status> {
         refuse!("--fail-below is for benchmark records, and {} is a result of `{}`", args.a.display(), a.kind);
     }
     kind.compare([&a, &b], &Comparing { output: &args.output, console: args.console })
+}
+
+fn fate(failures: &[String]) -> &'static str {
+    if failures.iter().all(|failure| is_interruption(failure)) {
+        "that was interrupted"
+    } else {
+        "in which an engine failed"
+    }
 }

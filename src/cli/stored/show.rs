@@ -17,12 +17,13 @@ use crate::document::Document;
 use crate::error::refuse;
 use crate::monopoly::compare::Comparison;
 use crate::play::trace::Trace;
-use crate::report::Report;
 use crate::report::boards::Boards;
 use crate::report::devices::Devices;
 use crate::report::fleet::{Fleet, Machine};
+use crate::report::verified_fleet::{VerifiedFleet, VerifiedMachine};
 use crate::report::yut::StoredAnswers;
 use crate::report::yut::all::AllPuzzles;
+use crate::report::{Markup, Report};
 use crate::sampling::{CHECKPOINT, GamesComparison, read_checkpoint};
 use crate::verify::verdict::Verdict;
 use crate::yut::judge::Judgement;
@@ -37,7 +38,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// JSON that dicewalk wrote. Several benchmark records make one table, of machines by workloads
+    /// JSON that dicewalk wrote. Several records of `bench`, or of `verify`, make one table of machines
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Draw the result, or a chart of the benchmark records
@@ -59,6 +60,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let shown = match &documents[..] {
         records if records.iter().all(|document| document.kind == BenchRecord::KIND) => benchmarks(records, format)?,
         [only] => one(args, only, format)?,
+        records if records.iter().all(|document| document.kind == Verdict::KIND) => verdicts(records, format)?,
         several => one_after_another(args, several, format)?,
     };
     if outputs.wants_drawing() && shown.drawing.is_none() {
@@ -76,6 +78,14 @@ fn benchmarks(documents: &[Document], format: Format) -> Result<Shown> {
     Ok(Shown { result: alone.map_or_else(|| format.render(&fleet), Ok)?, drawing: Some(fleet.draw()) })
 }
 
+fn verdicts(documents: &[Document], format: Format) -> Result<Shown> {
+    let machine = |document: &Document| {
+        Ok(VerifiedMachine { file: document.path.display().to_string(), record: document.parse(Verdict::KIND)? })
+    };
+    let fleet = VerifiedFleet::new(documents.iter().map(machine).collect::<Result<_>>()?);
+    Ok(Shown { result: format.render(&fleet)?, drawing: None })
+}
+
 fn one(args: &Args, document: &Document, format: Format) -> Result<Shown> {
     let showing = Showing { format, board: args.board.as_deref(), wants_drawing: args.svg.is_some() };
     let result = match &*document.kind {
@@ -88,6 +98,7 @@ fn one(args: &Args, document: &Document, format: Format) -> Result<Shown> {
         BenchComparison::KIND => again::<BenchComparison>(document, format)?,
         Calibration::KIND => again::<Calibration>(document, format)?,
         Verdict::KIND => again::<Verdict>(document, format)?,
+        VerifiedFleet::KIND => again::<VerifiedFleet>(document, format)?,
         Devices::KIND => again::<Devices>(document, format)?,
         Boards::KIND => again::<Boards>(document, format)?,
         Comparison::KIND => again::<Comparison>(document, format)?,
@@ -113,11 +124,14 @@ fn as_stored(report: &impl Report, document: &Document, format: Format) -> Resul
 
 fn one_after_another(args: &Args, documents: &[Document], format: Format) -> Result<Shown> {
     if matches!(format, Format::Json | Format::Csv) {
-        refuse!("only benchmark records can be joined into one JSON or CSV file; show the others one at a time");
+        refuse!(
+            "only records of `bench`, or of `verify`, can be joined into one JSON or CSV file; show the others one at a time"
+        );
     }
+    let markup = if format == Format::Markdown { Markup::Markdown } else { Markup::Text };
     let mut sections = Vec::new();
     for document in documents {
-        let heading = crate::text::printable(&format!("{}:", document.path.display())) + "\n\n";
+        let heading = markup.line(&format!("{}:", document.path.display())) + "\n";
         sections.push([heading.into(), one(args, document, format)?.result].concat());
     }
     Ok(Shown { result: sections.join(&b'\n'), drawing: None })
