@@ -10,6 +10,8 @@ use crate::sampling::SURE;
 /// The standard errors by which a move must gain, in all the rounds so far, to be kept after each. As the worthless ones go,
 /// the rest get more games.
 const HURDLES: [f64; 4] = [0.0, 1.0, 2.0, 3.0];
+/// What gains by this many needs no more games.
+const SETTLED: f64 = 5.0;
 
 /// Gains from independent games, added up.
 #[derive(Clone, Copy, Default)]
@@ -33,25 +35,29 @@ pub fn prune(experiment: &mut Experiment<'_>, dials: &Dials<'_>, budget: u32, be
     let mut of_moves = vec![Evidence::default(); best.len()];
     let mut of_all = Evidence::default();
     for (round, hurdle) in (1..).zip(HURDLES) {
-        let moved: Vec<usize> = (0..best.len()).filter(|&dial| best[dial] > 0).collect();
-        if moved.is_empty() {
+        let is_doubtful = |&dial: &usize| best[dial] > 0 && !of_moves[dial].clears(SETTLED);
+        let doubtful: Vec<usize> = (0..best.len()).filter(is_doubtful).collect();
+        if doubtful.is_empty() {
             break;
         }
         let undone = |&dial: &usize| [&best[..dial], &[0], &best[dial + 1..]].concat();
-        let candidates = [best.clone(), dials.as_given()].into_iter().chain(moved.iter().map(undone));
+        let as_given = (!of_all.clears(SETTLED)).then(|| dials.as_given());
+        let candidates = [best.clone()].into_iter().chain(doubtful.iter().map(undone)).chain(as_given);
         let tables: Vec<Table> = candidates.map(|candidate| dials.table_of(&candidate)).collect();
         let dice = experiment.fresh_dice(budget / (HURDLES.len() * tables.len()) as u32);
         let wins = experiment.play(tables, dice)?;
 
-        of_all.add(wins[0].gain_over(&wins[1], 0), dice.games);
-        for (&dial, undone) in moved.iter().zip(&wins[2..]) {
+        if let Some(as_given) = wins.get(1 + doubtful.len()) {
+            of_all.add(wins[0].gain_over(as_given, 0), dice.games);
+        }
+        for (&dial, undone) in doubtful.iter().zip(&wins[1..]) {
             let gain = wins[0].gain_over(undone, 0);
             of_moves[dial].add(gain, dice.games);
-            // Its earlier gains may have needed a move that has since gone.
-            let has_faded = round == HURDLES.len() && gain.gain <= gain.std_error;
             // Its worth shows only once the needless moves of single sets, which hide it, have gone.
             let is_hidden = dials.all[dial].is_for_every_set && round < HURDLES.len() - 1;
-            if is_hidden {
+            // Its earlier gains may have needed a move that has since gone.
+            let has_faded = round == HURDLES.len() && gain.gain <= gain.std_error;
+            if is_hidden && !of_moves[dial].clears(SETTLED) {
                 of_moves[dial] = Evidence::default();
             } else if has_faded || !of_moves[dial].clears(hurdle) {
                 best[dial] = 0;
