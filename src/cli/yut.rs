@@ -21,7 +21,7 @@ use crate::simulator::Simulator;
 use crate::text;
 use crate::yut::all::{Spread, solve_all};
 use crate::yut::check::WHOLE_TREE;
-use crate::yut::input::{RollReader, parse_rolls};
+use crate::yut::input::{Chosen, RollReader, parse_rolls};
 use crate::yut::puzzle::{YutDetail, YutRules};
 use crate::yut::solver::Solver;
 use crate::yut::stream::solve_batch;
@@ -31,6 +31,7 @@ Examples:
   dicewalk yut 1 2 3 4 1 2 3 4 1 2 --moves
   echo 5 1 2 3 4 5 5 3 2 4 | dicewalk yut --backend gpu --check full
   dicewalk yut --batch puzzles.txt --format csv
+  dicewalk yut --batch sheet.csv --columns 2-11
   dicewalk yut --all";
 
 #[derive(clap::Args)]
@@ -42,6 +43,9 @@ pub struct Args {
     /// Solve a puzzle a line from this file, or from standard input for -
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
+    /// The columns of the batch that hold rolls, by name or by number from 1 [default: by its header, with a note]
+    #[arg(long, value_name = "NAME,...|FIRST-LAST", requires = "batch", value_parser = Chosen::parse)]
+    columns: Option<Chosen>,
     /// Solve all 9,765,625 ten-roll puzzles
     #[arg(long)]
     all: bool,
@@ -108,7 +112,8 @@ impl Args {
             self.batch.as_ref().map_or(vec!["--all".into()], |path| vec!["--batch".into(), path.display().to_string()]);
         // A sample might pass over the puzzle that a full check found wrong.
         let check = if check == Check::Full { flag("--check", "full").into() } else { Vec::new() };
-        [vec!["yut".into()], puzzles, yut_rule_flags(self.rules()).collect(), check].concat()
+        let columns = self.columns.iter().flat_map(|columns| flag("--columns", columns)).collect();
+        [vec!["yut".into()], puzzles, columns, yut_rule_flags(self.rules()).collect(), check].concat()
     }
 
     fn rules(&self) -> YutRules {
@@ -202,6 +207,7 @@ fn solve_file(args: &Args, engine: &Engine, path: &Path, destination: &Destinati
         Some("-") => RollReader::new(std::io::stdin(), "standard input"),
         _ => RollReader::new(text::open(path)?, &path.display().to_string()),
     }?
+    .with_columns(args.columns.clone())
     .reporting_to(args.console.control());
     let mut solver = Solver::new(engine, args.rules(), args.detail())?;
     let (mut writer, mut stream) = (args.writer(), destination.stream());

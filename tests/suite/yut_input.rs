@@ -60,7 +60,12 @@ fn titles_headers_and_columns_that_are_not_rolls() {
     ];
     for batch in ordinary {
         let ran = Folder::new().feed("yut --batch -", batch).ok();
-        assert_eq!((&ran.out, &*ran.err), (&plain, ""), "{batch}");
+        let notes = usize::from(!batch.starts_with("##"));
+        assert_eq!(
+            (&ran.out, ran.err.lines().count(), ran.err.matches("every column").count()),
+            (&plain, notes, notes),
+            "{batch}"
+        );
     }
     let with_more_columns = [
         "ID,a,b,c\n1,5,2,1\n20,1,2,1",
@@ -92,7 +97,7 @@ fn titles_headers_and_columns_that_are_not_rolls() {
     assert_eq!(Folder::new().feed("yut --batch -", "id,a,b,c\nmore words\n1,5,2,1\n2,1,2,1").ok().out, plain);
     Folder::new().feed("yut --batch -", "1,5\n2,5\n3,5").ok().says("counts 1, 2, 3");
     let short = Folder::new().feed("yut --batch -", "a,b,c\n5,2,1\n5,2,\n5").ok().says("line 3: the row has 2 rolls");
-    assert_eq!((&*short.out, short.err.lines().count()), ("45\n26\n10\n", 1));
+    assert_eq!((&*short.out, short.err.lines().count()), ("45\n26\n10\n", 2));
 }
 
 #[test]
@@ -100,8 +105,47 @@ fn a_column_named_n_is_a_roll_among_letters_and_an_index_before_them() {
     let rolls = "1,2,3,4,1,2,3,4,1,2,1,1,2,3";
     let plain = Folder::new().feed("yut --batch -", rolls).ok().out;
     let lettered = Folder::new().feed("yut --batch -", format!("A,B,C,D,E,F,G,H,I,J,K,L,M,N\n{rolls}")).ok();
-    assert_eq!((&lettered.out, &*lettered.err), (&plain, ""));
+    assert_eq!(lettered.says("every column").out, plain);
     assert_eq!(Folder::new().feed("yut --batch -", "n,a,b,c\n1,5,2,1").ok().says("left out").out, "45\n");
+}
+
+#[test]
+fn other_columns_are_never_taken_for_rolls_in_silence() {
+    let feed = |flags: &str, batch: &str| Folder::new().feed(&format!("yut --batch - {flags}"), batch);
+    let (extra, round) = ("r1,r2,r3,difficulty\n1,2,3,2\n", "Round,First,Second,Third\n1,1,2,3\n");
+    feed("", extra).ok().says("every column: `r1`, `r2`, `r3` and `difficulty`");
+    feed("", round).ok().says("every column: `round`, `first`");
+    let named =
+        [("R1,r2,r3", extra), ("1-3", extra), ("first,second,third", round), ("2,3-4", round), ("2-4", "1) 1 2 3")];
+    for (columns, batch) in named {
+        let ran = feed(&format!("--columns {columns}"), batch).ok();
+        assert_eq!((&*ran.out, &*ran.err), ("20\n", ""), "{columns}");
+    }
+    for line in
+        ["[1] 1 2 3", "1) 1 2 3", "1) 2", "1, 1 2 3", "1\t1 2 3", "\"1\",1,2,3", "1 | 1 2 3", "x,y\n1,\"1 2 3\""]
+    {
+        feed("", line).fails(2, "not plainly a list of rolls");
+    }
+    Folder::new().feed("yut", "[1] 1 2 3").fails(2, "not plainly a list of rolls");
+    feed("--columns r1,r9", extra).fails(2, "header with all of `r1,r9`");
+    feed("--columns r2,r1", extra).fails(2, "left to right");
+    feed("--columns 3,1", extra).fails(2, "left to right");
+    feed("--columns a,b", "a,b\n1,5,2").fails(2, "more cells than its header");
+}
+
+#[test]
+fn a_cell_in_quotes_may_hold_anything() {
+    let batches = [
+        "id,r1,r2,notes\n1,1,2,\"first\nsecond\"\n2,5,2,6\" nail\n",
+        "notes;r1;r2\r\n\"#1, \"\"a\"\"\r\n\r\n3;4\";1;2\r\n\"see #2\";5;2\r\n",
+        "\"# saved, by a spreadsheet\",\n1 2 # a 6\" nail\n5 2\n",
+    ];
+    batches
+        .into_iter()
+        .for_each(|batch| assert_eq!(Folder::new().feed("yut --batch -", batch).ok().out, "8\n26\n", "{batch}"));
+    Folder::new()
+        .feed("yut --batch -", "a,notes\n1,\"open\n2,b\n")
+        .fails(2, "line 2: a quote is opened and never closed");
 }
 
 #[test]

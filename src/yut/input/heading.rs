@@ -1,4 +1,17 @@
 //! The lines above a batch's rows, and what they say about its columns.
+//!
+//! | heading | first row | read as rolls | why |
+//! |---|---|---|---|
+//! | `a,b,c` or `0,1,2` | `5,2,1` | all | Nothing says otherwise |
+//! | `My puzzles` | `5,2,1` | all | One name is a title |
+//! | `id,a,b` | `1,5,2` | `a,b` | `id` is among `INDEX_WORDS` |
+//! | `a,b,best` | `5,2,26` | `a,b` | `best` is among `REMARK_WORDS` |
+//! | `n1,n2` or `l,m,n` | `5,2` | all | Such a word does not count in a series |
+//! | `,a,b` | `0,5,2` | `a,b` | A margin has no name, as pandas writes it |
+//! | `week,r1,r2` | `1,5,2` | `r1,r2` | One other name comes before a series |
+//! | `a b c`, in quotes | `"1" 5 2 1` | `a,b,c` | R gives its row numbers no name at all |
+//!
+//! These are guesses, so a note always says what was read, and the caller can name the columns instead.
 
 use super::rolls::{is_error_value, parse_roll, without_comment, words};
 
@@ -51,6 +64,10 @@ impl Heading {
         }
         names.truncate(names.iter().rposition(|name| !name.is_empty())? + 1);
         Some(Self { names, is_spaced })
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
     }
 
     /// None at all if it is a title, to judge by the first `row`.

@@ -1,11 +1,14 @@
 //! Reading puzzles from a file or a pipe, a line at a time.
 
+mod chosen;
 mod heading;
 mod rolls;
 mod sheet;
 
 use std::io::{BufRead, BufReader, Read};
 
+pub use chosen::Chosen;
+use csv_core::{ReadRecordResult, ReaderBuilder};
 pub use rolls::parse_rolls;
 use sheet::Sheet;
 
@@ -46,6 +49,12 @@ impl RollReader {
         Self { control, ..self }
     }
 
+    /// With `None`, a header says which columns hold rolls.
+    pub fn with_columns(mut self, chosen: Option<Chosen>) -> Self {
+        self.sheet.chosen = chosen;
+        self
+    }
+
     /// The whole input as one puzzle, however it is spread over lines, and how many of them have several rolls.
     pub fn only_puzzle(mut self) -> Result<(Vec<u8>, usize)> {
         let (mut rolls, mut bytes, mut lists) = (Vec::new(), 0, 0);
@@ -64,8 +73,8 @@ impl RollReader {
     /// Adds the next line's puzzle to `puzzles`, if it has one and `admit` takes it. Returns false at the end.
     pub fn read_puzzle(&mut self, puzzles: &mut Vec<Vec<u8>>, admit: impl Fn(&[u8]) -> Result<()>) -> Result<bool> {
         let mut read = || {
-            if !self.read_line()? {
-                return Ok(false);
+            if !self.read_record()? {
+                return self.sheet.finish().map(|()| false);
             }
             let rolls = self.sheet.read(as_text(&self.line)?)?;
             for note in self.sheet.notes.drain(..) {
@@ -85,13 +94,36 @@ impl RollReader {
         self.source.buffer().iter().skip(self.after_carriage_return.into()).any(|&byte| byte == b'\n' || byte == b'\r')
     }
 
-    /// Lines end with LF, CRLF or CR.
+    /// A line, and as many more as a cell in quotes runs over.
+    fn read_record(&mut self) -> Result<bool> {
+        let has_line = self.read_line()?;
+        let has_odd_quotes = |text: &[u8]| text.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
+        let first_line = self.line_number;
+        let mut is_open = self.line.contains(&b'"') && has_odd_quotes(&self.line) && ends_within_quotes(&self.line);
+        while is_open {
+            self.line.push(b' ');
+            let start = self.line.len();
+            if !self.append_line()? {
+                self.line_number = first_line;
+                refuse!("a quote is opened and never closed");
+            }
+            is_open = !has_odd_quotes(&self.line[start..]);
+        }
+        Ok(has_line)
+    }
+
     fn read_line(&mut self) -> Result<bool> {
         self.line.clear();
+        self.append_line()
+    }
+
+    /// Lines end with LF, CRLF or CR.
+    fn append_line(&mut self) -> Result<bool> {
+        let start = self.line.len();
         self.line_number += 1;
         loop {
             let buffer = self.source.fill_buf().map_err(|cause| Error::Input(cause.to_string()))?;
-            let Some(&first) = buffer.first() else { return Ok(!self.line.is_empty()) };
+            let Some(&first) = buffer.first() else { return Ok(self.line.len() > start) };
             if std::mem::take(&mut self.after_carriage_return) && first == b'\n' {
                 self.source.consume(1);
                 continue;
@@ -113,6 +145,17 @@ impl RollReader {
     fn locate(&self, error: &Error) -> Error {
         Error::Input(format!("{}, line {}: {error}", self.name, self.line_number))
     }
+}
+
+/// A quote in the middle of a cell, such as that of `6" nail`, opens nothing.
+fn ends_within_quotes(line: &[u8]) -> bool {
+    let line = [line, b"\n"].concat();
+    let mut text = vec![0; line.len()];
+    let mut ends = vec![0; line.len()];
+    b",;\t".iter().any(|&delimiter| {
+        let (result, ..) = ReaderBuilder::new().delimiter(delimiter).build().read_record(&line, &mut text, &mut ends);
+        result != ReadRecordResult::Record
+    })
 }
 
 fn as_text(line: &[u8]) -> Result<&str> {

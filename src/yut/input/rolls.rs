@@ -4,9 +4,44 @@ use crate::error::{Result, refuse};
 use crate::text::shortened;
 use crate::yut::puzzle::MAX_ROLLS;
 
+const BRACKETS: [char; 4] = ['[', ']', '(', ')'];
+
 /// Adds the rolls on one line to `rolls`.
 pub fn parse_rolls(line: &str, rolls: &mut Vec<u8>) -> Result<()> {
-    add_rolls(without_comment(line), rolls)
+    let text = without_comment(line);
+    add_rolls(text, rolls)?;
+    if gaps(text).any(|gap| gap.contains(BRACKETS)) { not_a_list(text) } else { Ok(()) }
+}
+
+/// Refuses rolls that are not all parted in one way, as in `1) 2 3` or `1, 2 3 4`: the first may well be a row's number.
+pub fn check_plain(text: &str) -> Result<()> {
+    fn marks(gap: &str) -> impl Iterator<Item = char> {
+        let is_tab = gap.contains('\t') && gap.trim().is_empty();
+        gap.chars().filter(|c| !c.is_whitespace()).chain(is_tab.then_some('\t'))
+    }
+    if text.bytes().all(|byte| byte == b' ' || byte.is_ascii_digit()) {
+        return Ok(());
+    }
+    let mut gaps = gaps(text);
+    let Some(first) = gaps.next() else { return Ok(()) };
+    if first.contains(BRACKETS) || gaps.any(|gap| !marks(gap).eq(marks(first))) { not_a_list(text) } else { Ok(()) }
+}
+
+pub fn not_a_list(text: &str) -> Result<()> {
+    refuse!(
+        "`{}` is not plainly a list of rolls; part them all in one way, and take out or name any other column",
+        shortened(text.trim(), 40)
+    )
+}
+
+/// What stands between each two words.
+fn gaps(text: &str) -> impl Iterator<Item = &str> {
+    let is_gap = |c: char| is_between_words(c) || matches!(c, ',' | ';');
+    text.trim_matches(is_gap).split(move |c| !is_gap(c)).filter(|gap| !gap.is_empty())
+}
+
+fn is_between_words(c: char) -> bool {
+    c.is_whitespace() || BRACKETS.contains(&c) || matches!(c, '|' | '"' | '\'' | '\u{feff}')
 }
 
 /// The same for text that has no comment.
@@ -36,8 +71,7 @@ pub fn add_rolls(text: &str, rolls: &mut Vec<u8>) -> Result<()> {
 }
 
 pub fn words(cell: &str) -> impl Iterator<Item = &str> {
-    let is_between = |c: char| c.is_whitespace() || matches!(c, '|' | '[' | ']' | '(' | ')' | '"' | '\'' | '\u{feff}');
-    cell.split(is_between).filter(|word| !word.is_empty())
+    cell.split(is_between_words).filter(|word| !word.is_empty())
 }
 
 /// Also as a spreadsheet writes it (`3.0`), and as an East Asian keyboard does.
@@ -60,7 +94,9 @@ pub fn is_error_value(word: &str) -> bool {
 
 /// A spreadsheet's errors begin with `#` too, and must not hide the rest of their row.
 pub fn without_comment(line: &str) -> &str {
-    let Some(start) = line.find('#') else { return line };
+    // Within quotes it is text, unless a spreadsheet has put them round a comment.
+    let is_quoted = |start: usize| start > 1 && line[..start].matches('"').count() % 2 == 1;
+    let Some((start, _)) = line.match_indices('#').find(|&(start, _)| !is_quoted(start)) else { return line };
     let (before, rest) = line.split_at(start);
     let (word, after) = rest.split_at(rest.find([' ', ',', ';', '\t', '"']).unwrap_or(rest.len()));
     let is_edge = |c: char| matches!(c, ',' | ';' | '\t' | '"');
