@@ -44,7 +44,7 @@ impl ExtraArgs {
 
 impl OddsOutput<'_> {
     pub fn write(self, odds: Odds) -> Result<()> {
-        let draw = |report: &OddsReport| self.board.map(|board| drawing::draw(board, &report.odds)).unwrap_or_default();
+        let draw = |report: &OddsReport| self.board.map(|board| drawing::draw(board, report)).unwrap_or_default();
         self.outputs.write(&odds_report(odds, self.with_rents), draw)
     }
 }

@@ -60,6 +60,8 @@ pub struct Curve {
 enum Row {
     Bar,
     SignedBar,
+    /// With no error bar.
+    PlainBar,
     Dot,
 }
 
@@ -112,6 +114,14 @@ impl Chart {
             if is_complete { "" } else { "INCOMPLETE: " }
         ));
         chart
+    }
+
+    /// Bars with no errors, as a part of another drawing. Returns them with their width and height.
+    pub fn panel(heading: &str, marks: &[Mark], note: &str) -> (Group, (f64, f64)) {
+        let mut chart = Self { title: String::new(), marks: Group::new(), y: 0.0 };
+        chart.rows(heading, marks, "", Row::PlainBar);
+        chart.note(note);
+        (chart.marks, (NAMES + PLOT + FIGURES, chart.y + LINE))
     }
 
     pub fn note(&mut self, text: &str) {
@@ -183,9 +193,12 @@ impl Chart {
             } else {
                 self.marks.append(dot((x, y), 4.0, BLUE));
             }
-            self.line((left, y), (right, y), INK);
-            [left, right].into_iter().for_each(|end| self.line((end, y - 5.0), (end, y + 5.0), INK));
-            let figure = format!("{:.2}{unit} ± {:.2}", mark.value, mark.margin);
+            if row != Row::PlainBar {
+                self.line((left, y), (right, y), INK);
+                [left, right].into_iter().for_each(|end| self.line((end, y - 5.0), (end, y + 5.0), INK));
+            }
+            let margin = if row == Row::PlainBar { String::new() } else { format!(" ± {:.2}", mark.margin) };
+            let figure = format!("{:.2}{unit}{margin}", mark.value);
             self.marks.append(label(&figure, (NAMES + PLOT + 14.0, y), 12.0).set("text-anchor", "start"));
             self.y += mark.height();
         }

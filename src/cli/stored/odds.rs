@@ -28,8 +28,8 @@ impl StoredResult for StoredOdds {
             refuse!("--svg needs the board's colours, which results do not hold; add --board");
         }
         let OddsReport { rents, set_rents, .. } = document.parse(&document.kind)?;
-        let drawing = board.map(|board| drawing::draw(&board, &odds));
         let report = OddsReport { rents, set_rents, ..odds_report(odds, None) };
+        let drawing = board.map(|board| drawing::draw(&board, &report));
         Ok(Shown { result: showing.format.render(&report)?, drawing })
     }
 

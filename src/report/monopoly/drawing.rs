@@ -3,12 +3,14 @@
 use svg::Node;
 use svg::node::element::{Group, Path};
 
-use super::{heading, settings};
+use super::{OddsReport, heading, settings};
 use crate::board::{Action, Board};
 use crate::monopoly::odds::Odds;
+use crate::monopoly::rents::SetRent;
+use crate::report::chart::{Chart, Mark};
 use crate::report::drawing::{GREY, INK, label, page, rectangle, tidy};
 use crate::report::fitting::{fitted, width_in_ems};
-use crate::text::plural;
+use crate::text::{plural, rounded};
 
 type Point = (f64, f64);
 
@@ -19,10 +21,13 @@ const MIDDLE: f64 = 480.0;
 const MARGIN: f64 = 10.0;
 const ARROW: &str = "#b4451f";
 
-pub fn draw(board: &Board, odds: &Odds) -> String {
+pub fn draw(board: &Board, OddsReport { odds, rents, set_rents, .. }: &OddsReport) -> String {
     let (ring, scale) = (Ring::new(board.squares.len()), Scale::new(board, odds));
     let size = ring.size();
-    let mut page = page(&heading(odds), (-MARGIN, -MARGIN), (size.0 + 2.0 * MARGIN, size.1 + 2.0 * MARGIN));
+    let (payback, below) = set_rents.as_deref().filter(|sets| !sets.is_empty()).map(|sets| payback(sets, size)).unzip();
+    let height = size.1 + below.unwrap_or(0.0);
+    let mut page = page(&heading(odds), (-MARGIN, -MARGIN), (size.0 + 2.0 * MARGIN, height + 2.0 * MARGIN));
+    payback.into_iter().for_each(|panel| page.append(panel));
     for (index, square) in board.squares.iter().enumerate() {
         let ((corner, (width, height)), depth) = (ring.cell(index), scale.depth(odds.share(index)));
         let (middle, ink) =
@@ -38,16 +43,47 @@ pub fn draw(board: &Board, odds: &Odds) -> String {
         }
         let figure = odds.squares[index].probability.map_or("–".into(), percent);
         page.append(label(&figure, (middle.0, middle.1 + 24.0), 16.0).set("fill", ink).set("font-weight", "bold"));
+        if let Some(top) = rents.iter().flatten().rfind(|rent| rent.index == index) {
+            let rent = label(
+                &format!("rent {}", rounded_rent(top.rent_per_roll)),
+                (corner.0 + width - 5.0, corner.1 + height - 10.0),
+                11.0,
+            );
+            page.append(rent.set("text-anchor", "end").set("fill", ink));
+        }
         page.append(label(&index.to_string(), (corner.0 + 12.0, corner.1 + height - 9.0), 9.0).set("fill", ink));
     }
     let jumps: Vec<_> = (0..board.squares.len()).filter_map(|from| Some((from, jump(board, from)?))).collect();
     for &(from, to) in &jumps {
         page.append(arrow(ring.door(from), ring.door(to), ring.middle()));
     }
+    let of_arrows = (!jumps.is_empty()).then_some("an arrow shows where a square sends a token");
+    let of_rents = rents.as_ref().map(|_| "a rent is for each roll, at the property's top level");
+    let hints: Vec<&str> = of_arrows.into_iter().chain(of_rents).collect();
     let zoom = (size.1 - 2.0 * CORNER) / MIDDLE / 1.3;
     let placing = format!("translate({} {}) scale({})", ring.middle().0, ring.middle().1, tidy(zoom.max(1.0)));
-    page.append(key(odds, &scale, !jumps.is_empty()).set("transform", placing));
+    page.append(key(odds, &scale, &hints).set("transform", placing));
     page.to_string() + "\n"
+}
+
+/// A panel to go under a board of `size`, and its height.
+fn payback(sets: &[SetRent], size: Point) -> (Group, f64) {
+    let mark = |set: &SetRent| Mark {
+        name: format!("{}, {}", set.group, set.level),
+        value: set.rolls_to_pay_back,
+        margin: 0.0,
+    };
+    let (panel, (width, height)) = Chart::panel(
+        "The rolls by opponents in which a whole set pays back its cost",
+        &Vec::from_iter(sets.iter().map(mark)),
+        "Each set is built to the level that pays back soonest. No card raises a rent, and nothing is mortgaged.",
+    );
+    let zoom = size.0 / width;
+    (panel.set("transform", format!("translate(0 {}) scale({})", size.1, tidy(zoom))), zoom * height)
+}
+
+fn rounded_rent(rent: f64) -> String {
+    if rent < 100.0 { format!("{rent:.2}") } else { rounded(rent) }
 }
 
 /// The edge of a grid, which is square if the number of squares allows it. Cells that are left over stay empty.
@@ -135,7 +171,7 @@ fn arrow(from: Point, to: Point, middle: Point) -> Path {
     let (halfway, length) = ((from.0.midpoint(to.0), from.1.midpoint(to.1)), (to.0 - from.0).hypot(to.1 - from.1));
     let sideways = ((from.1 - to.1) / length, (to.0 - from.0) / length);
     let to_middle = (middle.0 - halfway.0) * sideways.0 + (middle.1 - halfway.1) * sideways.1;
-    let clearance = 0.65 * (middle.1 - CORNER);
+    let clearance = 0.7 * (middle.1 - CORNER);
     let bulge = if to_middle.abs() > clearance { 20.0 + length / 10.0 } else { to_middle.abs() - clearance };
     let bend = (
         halfway.0 + 2.0 * bulge * to_middle.signum() * sideways.0,
@@ -150,14 +186,14 @@ fn arrow(from: Point, to: Point, middle: Point) -> Path {
 }
 
 /// The caption and the legend, about the origin.
-fn key(odds: &Odds, scale: &Scale, has_arrows: bool) -> Group {
+fn key(odds: &Odds, scale: &Scale, hints: &[&str]) -> Group {
     const WIDTH: f64 = 400.0;
     const SHADES: u32 = 10;
     let mut lines = caption(odds);
-    lines.extend(has_arrows.then(|| ("an arrow shows where a square sends a token".into(), 13.0)));
+    lines.extend(hints.iter().map(|&hint| (hint.into(), 13.0)));
     let height = 22.0 * lines.len() as f64 + 70.0;
-    let mut key =
-        Group::new().add(rectangle((-WIDTH / 2.0, -height / 2.0), (WIDTH, height), "white").set("opacity", 0.92));
+    // A white edge keeps the letters clear of any arrow that passes behind them.
+    let mut key = Group::new().set("stroke", "white").set("stroke-width", 3).set("paint-order", "stroke");
     for (line, (text, size)) in lines.iter().enumerate() {
         let size = size.min(tidy(WIDTH / width_in_ems(text)));
         key.append(label(text, (0.0, 22.0 * line as f64 + 16.0 - height / 2.0), size));
@@ -165,7 +201,11 @@ fn key(odds: &Odds, scale: &Scale, has_arrows: bool) -> Group {
     let top = height / 2.0 - 50.0;
     for step in 0..SHADES {
         let fill = shade(f64::from(step) / f64::from(SHADES - 1));
-        key.append(rectangle((28.0 * f64::from(step) - 140.0, top), (28.0, 16.0), &fill).set("stroke", GREY));
+        key.append(
+            rectangle((28.0 * f64::from(step) - 140.0, top), (28.0, 16.0), &fill)
+                .set("stroke", GREY)
+                .set("stroke-width", 1),
+        );
     }
     key.add(label(&format!("{} or less", percent(scale.low)), (-126.0, top + 30.0), 13.0)).add(label(
         &format!("{} or more", percent(scale.high)),
