@@ -118,7 +118,7 @@ impl Race<'_> {
         let mut gain = 1.0;
         let mut candidates = Vec::new();
         for &value in choice.values.iter().filter(|&&value| value != usual) {
-            self.gpu.choose(choice, value);
+            self.gpu.choices().set(choice, value);
             let mut candidate = Candidate { value: value.into(), ratio: None, failure: None };
             match self.challenge() {
                 Ok((work, ratios)) => {
@@ -136,7 +136,7 @@ impl Race<'_> {
             candidates.push(candidate);
             self.control.advance(1)?;
         }
-        self.gpu.choose(choice, chosen);
+        self.gpu.choices().set(choice, chosen);
         let workload = self.tunable.workload.name.into();
         Ok(Settled { name: choice.name.into(), workload, usual: usual.into(), chosen: chosen.into(), gain, candidates })
     }

@@ -1,13 +1,12 @@
 //! A board: its squares, decks and rules, already known to be playable.
 
 pub mod hand;
+pub mod load;
 pub mod money;
 pub mod parse;
 pub mod rules;
 pub mod sets;
 pub mod source;
-
-use std::path::Path;
 
 use money::{Effect, Money};
 use rules::Rules;
@@ -18,14 +17,6 @@ use crate::text;
 pub const MAX_SQUARES: usize = 256;
 pub const MAX_DECKS: usize = 4;
 pub const MAX_CARDS: usize = 64;
-pub const MAX_FILE_MIB: u64 = 1;
-
-/// The names and files of the boards that are built in.
-pub const BUILT_IN: [(&str, &str); 3] = [
-    ("euler", include_str!("../../boards/euler.toml")),
-    ("us", include_str!("../../boards/us.toml")),
-    ("uk", include_str!("../../boards/uk.toml")),
-];
 
 /// A ring of squares, with its decks of cards and its rules.
 #[derive(Clone, Debug)]
@@ -99,24 +90,6 @@ pub enum Action {
 }
 
 impl Board {
-    /// Reads a board from TOML.
-    pub fn parse(toml: &str) -> Result<Self> {
-        parse::board(toml, "board")
-    }
-
-    /// Loads a built-in board (`euler`, `us` or `uk`), or else the file of that name.
-    pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self> {
-        let path = name_or_path.as_ref();
-        let name = path.to_string_lossy();
-        match Self::built_in_text(&name) {
-            Some(toml) => parse::board(toml, &name),
-            None if !path.exists() => {
-                refuse!("there is no file `{name}`, and no built-in board: {}", Self::suggest_built_in(&name))
-            }
-            None => parse::board(&text::read_file(path, MAX_FILE_MIB)?, &name),
-        }
-    }
-
     /// Changes one rule, such as `("dice", "2d4")` or `("jail", "stay")`, or one about money, such as `("jackpot",
     /// "true")`.
     pub fn set_rule(&mut self, key: &str, value: &str) -> Result<()> {
@@ -145,14 +118,6 @@ impl Board {
 
     pub(crate) fn check_dice(&self) -> Result<()> {
         self.rules.check_dice().map_err(Error::Input)
-    }
-
-    pub(crate) fn built_in_text(name: &str) -> Option<&'static str> {
-        BUILT_IN.iter().find(|(built_in, _)| built_in.eq_ignore_ascii_case(name)).map(|&(_, toml)| toml)
-    }
-
-    pub(crate) fn suggest_built_in(name: &str) -> String {
-        text::suggestion(name, &BUILT_IN.map(|(name, _)| name))
     }
 
     /// The move forwards, of less than a lap, that ends where a move of `distance` does.

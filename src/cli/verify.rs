@@ -91,7 +91,8 @@ pub fn run(args: &Args) -> Result<Status> {
             .into_iter()
             .flat_map(|tunable| tunable.choices)
             .filter(|choice| choice.is_of_checks());
-        checks.for_each(|choice| engines.iter().filter_map(Engine::gpu).for_each(|gpu| gpu.choose(choice, "off")));
+        checks
+            .for_each(|choice| engines.iter().filter_map(Engine::gpu).for_each(|gpu| gpu.choices().set(choice, "off")));
     }
     let complete = match args.soak {
         Some(duration) => {

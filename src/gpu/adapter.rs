@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use wgpu::DeviceType;
 
-use super::device::catch_panic;
+use super::panics::catch_panic;
 
 pub struct Adapter {
     pub info: AdapterInfo,

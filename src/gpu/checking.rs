@@ -50,7 +50,7 @@ impl Checking {
 mod tests {
     use super::*;
     use crate::gpu::Shader;
-    use crate::gpu::layout::{assert_twin, offsets};
+    use crate::gpu::twins::{assert_twin, offsets};
 
     #[test]
     fn a_spread_has_both_ends_and_about_as_many_as_are_wanted() {

@@ -5,7 +5,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Gpu;
 use crate::text::join;
 
 const ON_AND_OFF: &[&str] = &["on", "off"];
@@ -39,6 +38,17 @@ impl Choice {
 pub struct Choices(BTreeMap<String, String>);
 
 impl Choices {
+    /// `None` unless it has one of the choice's own values.
+    pub fn get(&self, choice: &Choice) -> Option<&'static str> {
+        let chosen = self.0.get(choice.name)?;
+        choice.values.iter().copied().find(|value| value == chosen)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn set(&mut self, choice: &Choice, value: &str) {
+        self.0.insert(choice.name.into(), value.into());
+    }
+
     #[cfg(feature = "cli")]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
@@ -72,21 +82,5 @@ pub struct AnyCard;
 impl Chooser for AnyCard {
     fn value(&self, choice: &Choice) -> &'static str {
         choice.on_hardware
-    }
-}
-
-impl Chooser for Gpu {
-    fn value(&self, choice: &Choice) -> &'static str {
-        let usual = if self.info.software { choice.on_software } else { choice.on_hardware };
-        let chosen = self.choices().0.get(choice.name).cloned();
-        choice.values.iter().find(|&&value| Some(value) == chosen.as_deref()).unwrap_or(&usual)
-    }
-}
-
-impl Gpu {
-    /// It holds for the kernels that are built from now on.
-    #[cfg(feature = "cli")]
-    pub fn choose(&self, choice: &Choice, value: &str) {
-        self.choices().0.insert(choice.name.into(), value.into());
     }
 }

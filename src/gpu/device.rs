@@ -1,12 +1,11 @@
 //! An open device, and turning every way that it can fail into an error.
 
-use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use super::panics::catch_panic;
 use super::pipelines::Pipelines;
-use super::{Adapter, AdapterInfo, Choices};
+use super::{Adapter, AdapterInfo, Choice, Choices, Chooser};
 use crate::error::{Error, Result};
 
 pub struct Gpu {
@@ -44,27 +43,6 @@ impl Meter {
     pub fn device_seconds_since(&self, earlier: &Self) -> Option<f64> {
         (self.untimed == earlier.untimed).then_some(self.device_seconds - earlier.device_seconds)
     }
-}
-
-thread_local! {
-    static CATCHING: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Whether a panic on this thread will come back as an [`Error::Device`], so that a panic hook can keep quiet.
-#[cfg(feature = "cli")]
-pub fn catching_panics() -> bool {
-    CATCHING.get()
-}
-
-/// wgpu panics on some failures of a device or its driver, such as losing the device while it is being polled.
-pub(super) fn catch_panic<T>(calls: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
-    let was_catching = CATCHING.replace(true);
-    let outcome = catch_unwind(AssertUnwindSafe(calls));
-    CATCHING.set(was_catching);
-    outcome.unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(message.unwrap_or("the driver failed").into())
-    })
 }
 
 impl Gpu {
@@ -169,6 +147,13 @@ impl Drop for Gpu {
         if self.failure.get().is_some() {
             std::mem::forget(self.queue.clone());
         }
+    }
+}
+
+impl Chooser for Gpu {
+    fn value(&self, choice: &Choice) -> &'static str {
+        let usual = if self.info.software { choice.on_software } else { choice.on_hardware };
+        self.choices().get(choice).unwrap_or(usual)
     }
 }
 

@@ -7,13 +7,16 @@ mod clock;
 mod device;
 mod diagnosis;
 mod kernel;
-pub mod layout;
+mod layout;
 pub mod loop_limit;
 mod pacing;
+mod panics;
 mod pipelines;
 mod profile;
 mod query;
 pub mod queue;
+#[cfg(test)]
+pub mod twins;
 
 #[cfg(feature = "cli")]
 pub use adapter::named_apis;
@@ -22,11 +25,11 @@ pub use adapter::{Adapter, AdapterInfo, adapters};
 pub use choices::AnyCard;
 pub use choices::{Choice, Choices, Chooser};
 pub use device::Gpu;
-#[cfg(feature = "cli")]
-pub use device::catching_panics;
 pub use diagnosis::{check_named_apis, may_have_hardware, no_adapter, unused_cards};
 pub use kernel::{Binding, Dispatch, Feed, Kernel, Readout};
 pub use pacing::{DISPATCH_SECONDS, Pacing};
+#[cfg(feature = "cli")]
+pub use panics::catching_panics;
 pub use pipelines::Shader;
 pub use query::{cards, find_adapters, infos, named_by_environment};
 #[cfg(feature = "cli")]

@@ -7,11 +7,12 @@ use toml::de::DeValue;
 use super::setting::{Setting, find_set, in_board_order};
 use super::table::{Player, Position, Table};
 use super::{MAX_CASH, MAX_PLAYERS};
+use crate::board::Board;
+use crate::board::load::MAX_FILE_MIB;
 use crate::board::money::{Effect, amount};
 use crate::board::parse::{find_deck, find_square};
 use crate::board::rules::JAIL_TRIES;
 use crate::board::source::{self, Fields, Parsed, Value, array, mistake, string};
-use crate::board::{Board, MAX_FILE_MIB};
 use crate::error::{Error, Result};
 use crate::text::{self, shortened};
 

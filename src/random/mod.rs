@@ -4,10 +4,12 @@ mod columns;
 mod dice;
 mod faces;
 pub mod lanes;
+mod rolls;
 
 pub use columns::ColumnDice;
-pub use dice::{Dice, MarkedDice, Roll, Roller};
+pub use dice::Dice;
 pub use faces::Faces;
+pub use rolls::{MarkedDice, Roll, Roller};
 
 /// The recipe's number. Any change to the counts for a given seed needs a new one.
 pub const STREAM: u32 = 1;

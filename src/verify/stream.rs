@@ -167,7 +167,7 @@ impl Case {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::layout::{assert_twin, offsets};
+    use crate::gpu::twins::{assert_twin, offsets};
 
     #[test]
     fn the_host_and_the_shader_lay_a_case_out_alike() {

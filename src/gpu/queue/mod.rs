@@ -142,7 +142,7 @@ impl Queue {
 mod tests {
     use super::*;
     use crate::gpu::first_gpu;
-    use crate::gpu::layout::{assert_twin, constant, offsets};
+    use crate::gpu::twins::{assert_twin, constant, offsets};
 
     /// Game `n` lasts `n % 40` cycles, and adds `n` to one count and its cycles to another.
     const COUNTDOWN: &str = "

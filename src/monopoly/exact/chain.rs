@@ -1,6 +1,6 @@
 //! The rules as probabilities: from each state, the chance of each next one.
 
-use super::add_scaled;
+use super::chance::add_scaled;
 use crate::board::rules::{JAIL_TRIES, Jail};
 use crate::board::{Action, Board};
 

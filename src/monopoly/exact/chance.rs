@@ -97,3 +97,7 @@ impl Div for Wide {
         Self::scaled(self.digits / other.digits, self.exponent - other.exponent)
     }
 }
+
+pub fn add_scaled<C: Chance>(sum: &mut [C], values: &[C], scale: C) {
+    sum.iter_mut().zip(values).for_each(|(sum, &value)| *sum = *sum + scale * value);
+}

@@ -6,7 +6,7 @@ mod chance;
 mod reduce;
 
 use chain::Chain;
-use chance::Chance;
+use chance::add_scaled;
 
 use crate::board::Board;
 use crate::engine::{Check, Engine, EngineInfo};
@@ -158,10 +158,6 @@ impl Chain<'_> {
         }
         Ok(average)
     }
-}
-
-fn add_scaled<C: Chance>(sum: &mut [C], values: &[C], scale: C) {
-    sum.iter_mut().zip(values).for_each(|(sum, &value)| *sum = *sum + scale * value);
 }
 
 fn sum(parts: &[Vec<f64>]) -> Vec<f64> {

@@ -4,8 +4,8 @@
 //! subtracted, so a chance is zero only where a move is impossible. That is how closed loops are found: a state with
 //! no way to any other that remains is the last of its loop. Periodic chains need no special care.
 
-use super::chance::{Chance, Wide};
-use super::{Chain, add_scaled};
+use super::chain::Chain;
+use super::chance::{Chance, Wide, add_scaled};
 
 /// For each closed loop that a token can end up in, the long-run share of every state. Together they add up to 1.
 pub fn closed_loops(chain: &Chain<'_>) -> Vec<Vec<f64>> {

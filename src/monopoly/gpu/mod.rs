@@ -1,10 +1,12 @@
 //! The `gpu` engine: waves of walkers, each played in short dispatches. Twin of `shaders/monopoly.wgsl`.
 
+mod device;
 mod specialise;
 mod waves;
 
 use std::sync::Arc;
 
+use device::{Device, ROLLS_WITHIN_LOOP_LIMIT};
 #[cfg(feature = "cli")]
 pub use specialise::CHOICES;
 pub use specialise::Home;
@@ -30,11 +32,6 @@ const DEALT: usize = 4;
 /// The device memory for one wave: half a million walkers on the standard board.
 const WAVE_WORDS: u64 = 26 << 20;
 
-/// Mesa's software drivers end a thread's loops after 65,535 turns in all, and a roll can take about 25 of them.
-const ROLLS_WITHIN_LOOP_LIMIT: u64 = 2048;
-/// A wave is kept small enough for dispatches of this many rolls, which makes saving its walkers cheap.
-const USUAL_ROLLS: u64 = 512;
-
 /// A long walker's counts are checked for at least this many of its first rolls.
 const FEWEST_SAMPLED_ROLLS: u64 = 1024;
 /// Even a small batch has workgroups from all over the device replayed.
@@ -43,20 +40,6 @@ const FEWEST_SAMPLED_WORKGROUPS: u64 = 8;
 pub struct GpuWalkers {
     kernel: Kernel,
     device: Device,
-}
-
-/// What the host knows of the device from one span to the next.
-struct Device {
-    gpu: Arc<Gpu>,
-    seed: u64,
-    pacing: Pacing,
-    rolls_per_word: u32,
-    /// The walkers in a row of workgroups, which is one for each group.
-    row: u32,
-    slots: u32,
-    /// The device's running counts, as last read: those of the sample follow the others.
-    counts: Vec<u32>,
-    squares: usize,
 }
 
 /// The shader exactly as a run on `board` specialises it.
@@ -126,23 +109,5 @@ impl GpuEngine<Tally> for GpuWalkers {
         // Stopping waits until nothing is in flight, so that `counts` stays true.
         self.kernel.keep_busy(&mut waves)?;
         control.proceed().map(|()| waves.tallies)
-    }
-}
-
-impl Device {
-    /// Those that have any of `walkers`.
-    fn workgroups_for(&self, walkers: u32) -> u32 {
-        walkers / self.row * GROUPS as u32 + (walkers % self.row).min(GROUPS as u32)
-    }
-
-    /// Twin of the shader's `place_in_wave`. Waves are whole rows, so workgroups can be numbered through the batch.
-    fn walkers_of(&self, batch: &Span, workgroup: u32) -> impl Iterator<Item = u32> {
-        let first = batch.indexes.start + workgroup / GROUPS as u32 * self.row + workgroup % GROUPS as u32;
-        (first..batch.indexes.end).step_by(GROUPS).take(self.row as usize / GROUPS)
-    }
-
-    fn wave_size(&self, life: u64) -> u32 {
-        let fitting = (self.pacing.in_all.work() / life.clamp(1, USUAL_ROLLS)).min(self.slots.into()) as u32;
-        (fitting / self.row).max(1) * self.row
     }
 }

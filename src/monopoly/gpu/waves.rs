@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Device, ROLLS_WITHIN_LOOP_LIMIT};
+use super::device::{Device, ROLLS_WITHIN_LOOP_LIMIT};
 use crate::control::Control;
 use crate::engine::EngineInfo;
 use crate::error::{Culprit, Difference, Result};
@@ -66,7 +66,7 @@ pub struct Sent {
 }
 
 impl<'a> Waves<'a> {
-    pub(super) fn new(device: &'a mut Device, span: &Span, sample: &'a Sample, control: &'a Control) -> Result<Self> {
+    pub fn new(device: &'a mut Device, span: &Span, sample: &'a Sample, control: &'a Control) -> Result<Self> {
         let is_loop_limited = span.life() <= ROLLS_WITHIN_LOOP_LIMIT || device.gpu.cuts_loops_short()?;
         let most_rolls_each = if is_loop_limited { ROLLS_WITHIN_LOOP_LIMIT } else { u64::MAX };
         let (wave, waiting) = span.split(device.wave_size(span.life()));
@@ -143,7 +143,7 @@ mod tests {
     use super::*;
     use crate::board::Board;
     use crate::gpu::AnyCard;
-    use crate::gpu::layout::{assert_twin, constant, offsets};
+    use crate::gpu::twins::{assert_twin, constant, offsets};
     use crate::monopoly::gpu::shader;
 
     #[test]

@@ -18,13 +18,13 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
 
     #[inline(always)]
     pub(super) fn loans_on(&self, properties: u64) -> u32 {
-        if HAS_DEALERS { by_bytes(&self.engine.compiled.tables.loans, properties, |a, b| a + b) } else { 0 }
+        if HAS_DEALERS { by_bytes(&self.rules.compiled.tables.loans, properties, |a, b| a + b) } else { 0 }
     }
 
     /// `TOO_DEAR` if there are no `mortgages`.
     #[inline(always)]
     pub(super) fn cheapest_lift(&self, mortgages: u64) -> u32 {
-        by_bytes(&self.engine.compiled.tables.cheapest_lifts, mortgages, u32::min)
+        by_bytes(&self.rules.compiled.tables.cheapest_lifts, mortgages, u32::min)
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     pub(super) fn offer_where_it_is(&mut self) {
         self.offer(
             self.seat(),
-            self.engine.compiled.transitions.all[self.columns.transition[self.place] as usize].property.into(),
+            self.rules.compiled.transitions.all[self.columns.transition[self.place] as usize].property.into(),
         );
     }
 
@@ -23,7 +23,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
         let means = self.means(seat, self.spare(seat, property.members));
         if means >= property.price + strategy.reserve && strategy.avoided >> number & 1 == 0 {
             self.buy(seat, number, property.price);
-        } else if self.engine.money.auctions {
+        } else if self.rules.money.auctions {
             self.auction(seat, number);
         }
     }
@@ -76,11 +76,11 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     }
 
     pub(super) fn deal_deeds(&mut self) {
-        let players = self.engine.players;
-        for seat in (0..self.engine.deeds).flat_map(|_| 0..players) {
+        let players = self.rules.players;
+        for seat in (0..self.rules.deeds).flat_map(|_| 0..players) {
             let place = self.state.hand.generator.below(self.state.unowned.count_ones() as usize);
             let property = bits(self.state.unowned).nth(place).expect("the place is below their number");
-            self.spend(seat, if self.engine.money.pay_for_deeds { self.property(property).price } else { 0 });
+            self.spend(seat, if self.rules.money.pay_for_deeds { self.property(property).price } else { 0 });
             self.state.unowned &= !(1 << property);
             self.give(property, seat);
         }
@@ -97,7 +97,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
         let is_last = missing & missing.wrapping_sub(1) == 0;
         state.wanted[seat] = state.wanted[seat] & !property.members | if is_last { missing & tradable } else { 0 };
         if missing == 0 {
-            let is_nobody_out = state.alive == (1 << self.engine.players) - 1;
+            let is_nobody_out = state.alive == (1 << self.rules.players) - 1;
             state.listed[seat] |= if is_nobody_out { property.listed } else { 0 };
             state.whole |= property.members_if_streets();
             state.growing |= property.leader_if_streets;

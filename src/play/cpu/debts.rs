@@ -22,8 +22,8 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     /// Returns false if everything has been sold and mortgaged, and it is not enough.
     #[inline(never)]
     fn raise_cash(&mut self, seat: usize, debt: u32) -> bool {
-        let (properties, owned) = (&self.engine.compiled.tables.properties, self.state.owned[seat]);
-        let mortgageable = if self.engine.money.mortgages { owned } else { 0 };
+        let (properties, owned) = (&self.rules.compiled.tables.properties, self.state.owned[seat]);
+        let mortgageable = if self.rules.money.mortgages { owned } else { 0 };
         // A borrower may borrow in order to undo this on a whole set.
         let loans = self.loans_on(self.spare(seat, 0));
         let reserve = self.strategy(seat).reserve;
@@ -50,7 +50,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
         let enough = if half == 0 { 0 } else { before.saturating_sub(shortfall.div_ceil(half)) };
         // Selling a hotel leaves four houses, and if the bank lacks them the sale goes on.
         let houses_of = |buildings: u32| pieces(buildings, property.set_size).0;
-        let supply = self.engine.money.houses - self.state.houses + houses_of(before);
+        let supply = self.rules.money.houses - self.state.houses + houses_of(before);
         let after = if houses_of(enough) > supply { supply } else { enough };
         self.set_buildings(seat, property, after);
         self.receive(seat, ((before - after) * half).min(MAX_CASH));
@@ -62,14 +62,14 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     fn go_out(&mut self, debtor: usize, creditor: usize) {
         self.transfer(debtor, creditor, self.cash(debtor));
         self.state.alive &= !(1 << debtor);
-        self.state.is_over = self.state.alive.count_ones() == self.engine.fewest_players;
+        self.state.is_over = self.state.alive.count_ones() == self.rules.fewest_players;
         if self.state.alive.is_power_of_two() {
             return;
         }
         let (place, after) = (self.place, self.columns.next[debtor][self.place]);
         self.columns.next.iter_mut().filter(|next| next[place] as usize == debtor).for_each(|next| next[place] = after);
         if debtor == self.seat() {
-            self.set_player_state(self.engine.compiled.transitions.modes.resting);
+            self.set_player_state(self.rules.compiled.transitions.modes.resting);
         }
         let state = &mut *self.state;
         state.keepers.iter_mut().filter(|keeper| **keeper == debtor as u8 + 1).for_each(|keeper| *keeper = 0);

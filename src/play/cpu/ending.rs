@@ -10,7 +10,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     /// All but its rolls.
     pub(super) fn count(&self, rounds: u32, tally: &mut Tally) {
         let state = &*self.state;
-        for seat in 0..self.engine.players {
+        for seat in 0..self.rules.players {
             tally.cash += u128::from(self.cash(seat));
             tally.survived[usize::from(state.players[seat])] += u64::from(state.alive >> seat & 1);
             bits(state.listed[seat].into()).for_each(|set| tally.completed[set] += 1);
@@ -28,10 +28,10 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
 
     fn winner(&self) -> Option<usize> {
         let still_in = || bits(self.state.alive.into());
-        if self.engine.money.winner == Winner::Last {
+        if self.rules.money.winner == Winner::Last {
             return still_in().next().filter(|_| self.state.is_over);
         }
-        let is_by_worth = self.engine.money.winner == Winner::Worth;
+        let is_by_worth = self.rules.money.winner == Winner::Worth;
         let score = |&seat: &usize| if is_by_worth { self.worth(seat) } else { self.cash(seat) };
         let leader = still_in().max_by_key(score)?;
         still_in().all(|seat| seat == leader || score(&seat) < score(&leader)).then_some(leader)
@@ -44,7 +44,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
             let property = self.property(number);
             worth += u64::from(if state.mortgaged >> number & 1 == 1 { property.loan } else { property.price });
         }
-        for leader in bits(state.owned[seat] & state.built & self.engine.compiled.leaders) {
+        for leader in bits(state.owned[seat] & state.built & self.rules.compiled.leaders) {
             let property = self.property(leader);
             worth += u64::from(state.buildings(seat, property)) * u64::from(property.house_cost);
         }

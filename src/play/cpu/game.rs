@@ -1,7 +1,7 @@
 //! One of the games, for the paths that take games one at a time.
 
-use super::CpuGames;
 use super::columns::{BANK, Columns, NEVER};
+use super::rules::Rules;
 use super::state::{Seated, State};
 use crate::bits::bits;
 use crate::board::hand::Hand;
@@ -12,7 +12,7 @@ use crate::play::{MAX_CASH, MAX_PLAYERS};
 
 /// Without dealers, all that is for them is compiled away.
 pub struct Game<'a, const HAS_DEALERS: bool> {
-    pub engine: &'a CpuGames,
+    pub rules: &'a Rules,
     pub table: &'a Seated,
     pub columns: &'a mut Columns,
     pub state: &'a mut State,
@@ -29,23 +29,23 @@ pub enum Turn {
 impl<'a, const HAS_DEALERS: bool> Game<'a, HAS_DEALERS> {
     /// The game is left as if the last seat had just had its turn in round 0.
     pub fn start_game(&mut self, number: u32) {
-        let Self { engine, table, columns, state, place } = self;
-        let (place, players, opening) = (*place, engine.players, &table.seating.opening);
+        let Self { rules, table, columns, state, place } = self;
+        let (place, players, opening) = (*place, rules.players, &table.seating.opening);
         (columns.round[place], columns.seat[place], columns.cash[BANK][place]) = (0, players as u32 - 1, 0);
-        columns.player_state[place] = engine.compiled.transitions.modes.resting;
+        columns.player_state[place] = rules.compiled.transitions.modes.resting;
         for seat in 0..players {
             (columns.cash[seat][place], columns.player_states[seat][place]) =
                 (opening.cash[seat], opening.player_states[seat]);
             columns.next[seat][place] = if seat + 1 == players { 0 } else { seat as u32 + 1 };
-            columns.acts_at_cash[seat][place] = if engine.begins_with_property { 0 } else { NEVER };
-            columns.leaves_from[seat][place] = engine.compiled.transitions.modes.held;
+            columns.acts_at_cash[seat][place] = if rules.begins_with_property { 0 } else { NEVER };
+            columns.leaves_from[seat][place] = rules.compiled.transitions.modes.held;
         }
         state.clone_from(&table.opening);
-        state.hand = Hand::deal(&engine.deck_sizes, engine.deck_order, engine.setup.seed, number);
-        if !engine.setup.fixed_seats {
+        state.hand = Hand::deal(&rules.deck_sizes, rules.deck_order, rules.setup.seed, number);
+        if !rules.setup.fixed_seats {
             state.hand.generator.shuffle(&mut state.players[..players]);
         }
-        if self.engine.deeds > 0 {
+        if self.rules.deeds > 0 {
             self.deal_deeds();
         }
         self.price_buy_outs(!self.state.unowned);
@@ -64,7 +64,7 @@ impl<'a, const HAS_DEALERS: bool> Game<'a, HAS_DEALERS> {
     }
 
     pub fn property(&self, number: usize) -> &'a Property {
-        &self.engine.compiled.tables.properties[number]
+        &self.rules.compiled.tables.properties[number]
     }
 
     /// The player state of the player whose turn it is.

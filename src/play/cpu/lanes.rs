@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::CpuGames;
 use super::columns::{Columns, DECK, FOR_SALE};
 use super::game::Game;
+use super::rules::Rules;
 use super::state::{Seated, State};
 use crate::bits::bits;
 use crate::columns::PLACES;
@@ -22,7 +22,7 @@ use crate::sampling::Span;
 const STRETCH: u64 = 1024;
 
 pub struct GameLanes<'a, const HAS_DEALERS: bool> {
-    engine: &'a CpuGames,
+    rules: &'a Rules,
     /// Those of the span, from `first_table`.
     tables: &'a [Seated],
     first_table: u32,
@@ -50,26 +50,26 @@ struct Start<'a> {
 }
 
 impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
-    pub fn new(engine: &'a CpuGames, tables: &'a [Seated], span: &Span) -> Self {
+    pub fn new(rules: &'a Rules, tables: &'a [Seated], span: &Span) -> Self {
         Self {
-            engine,
+            rules,
             tables,
-            first_table: engine.setup.place(span.indexes.start).table,
+            first_table: rules.setup.place(span.indexes.start).table,
             starts: [Start { table: &tables[0], block: 0, passes: 0 }; _],
             columns: bytemuck::zeroed_box(),
             states: bytemuck::zeroed_box(),
-            dice: ColumnDice::new(engine.dice),
+            dice: ColumnDice::new(rules.dice),
             playing: 0,
             finished: 0,
             passes: 0,
-            tallies: vec![Tally::default(); tables.len() * engine.setup.counting.blocks() as usize],
+            tallies: vec![Tally::default(); tables.len() * rules.setup.counting.blocks() as usize],
         }
     }
 
     /// The usual table has a copy of its own, with its loops over seats unrolled.
     #[inline(always)]
     pub fn play<S: Simd>(self, simd: S, span: &Span, control: &Control) -> Result<ListTally> {
-        match self.engine.players {
+        match self.rules.players {
             4 => self.play_with(simd, 4, span, control),
             players => self.play_with(simd, players, span, control),
         }
@@ -78,7 +78,7 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
     #[inline(always)]
     fn play_with<S: Simd>(mut self, simd: S, players: usize, span: &Span, control: &Control) -> Result<ListTally> {
         let (mut waiting, modes, rounds) =
-            (span.indexes.clone(), self.engine.compiled.transitions.modes, span.steps as u32);
+            (span.indexes.clone(), self.rules.compiled.transitions.modes, span.steps as u32);
         while self.playing != 0 || !waiting.is_empty() {
             if self.dice.is_between_words() {
                 self.start_games(&mut waiting);
@@ -87,12 +87,12 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
             self.begin_turns(busy, rounds);
             self.columns.roll(simd, &mut self.dice, modes);
             self.passes += 1;
-            look_up_transitions(&self.engine.compiled.transitions, &mut self.columns, &self.states, self.playing);
+            look_up_transitions(&self.rules.compiled.transitions, &mut self.columns, &self.states, self.playing);
             self.note_salaries(self.playing);
             let drawing = self.columns.owing(simd, DECK) & self.playing;
-            draw_cards(self.engine, &mut self.columns, &mut self.states, drawing);
+            draw_cards(self.rules, &mut self.columns, &mut self.states, drawing);
             self.note_salaries(drawing);
-            if !self.engine.money.rent_in_jail {
+            if !self.rules.money.rent_in_jail {
                 self.columns.forfeit_rents(simd, players, modes);
             }
             let (unsettled, for_sale) = (self.columns.move_and_pay(simd, players), self.columns.owing(simd, FOR_SALE));
@@ -105,28 +105,28 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
             }
         }
         control.advance(self.finished * span.steps)?;
-        let counting = self.engine.setup.counting;
+        let counting = self.rules.setup.counting;
         Ok(ListTally::from_block(self.first_block(), self.tallies.into_iter().map(|tally| tally.keeping(counting))))
     }
 
     fn first_block(&self) -> u32 {
-        self.first_table * self.engine.setup.counting.blocks()
+        self.first_table * self.rules.setup.counting.blocks()
     }
 
     #[inline(always)]
     fn game(&mut self, place: usize) -> Game<'_, HAS_DEALERS> {
         let place = place % PLACES;
         let table = self.starts[place].table;
-        Game { engine: self.engine, table, columns: &mut self.columns, state: &mut self.states[place], place }
+        Game { rules: self.rules, table, columns: &mut self.columns, state: &mut self.states[place], place }
     }
 
     fn start_games(&mut self, waiting: &mut Range<u32>) {
         for (place, index) in bits(!self.playing).zip(waiting) {
-            let Place { table, game, block } = self.engine.setup.place(index);
+            let Place { table, game, block } = self.rules.setup.place(index);
             let table = &self.tables[(table - self.first_table) as usize];
             self.starts[place] = Start { table, block: block - self.first_block(), passes: self.passes };
             self.game(place).start_game(game);
-            self.dice.join(place, self.engine.setup.seed, game);
+            self.dice.join(place, self.rules.setup.seed, game);
             self.playing |= 1 << place;
         }
     }
@@ -154,8 +154,8 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
     /// Only `lap_first` needs to know of them.
     #[inline(always)]
     fn note_salaries(&mut self, places: u64) {
-        for place in bits(if self.engine.has_first_lap { places } else { 0 }) {
-            let transition = &self.engine.compiled.transitions.all[self.columns.transition[place] as usize];
+        for place in bits(if self.rules.has_first_lap { places } else { 0 }) {
+            let transition = &self.rules.compiled.transitions.all[self.columns.transition[place] as usize];
             self.states[place].note_salary(self.columns.seat[place] as usize, transition);
         }
     }
@@ -165,7 +165,7 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
         let tally = &mut self.tallies[block as usize];
         tally.rolls += self.passes - passes;
         let game = Game::<HAS_DEALERS> {
-            engine: self.engine,
+            rules: self.rules,
             table,
             columns: &mut self.columns,
             state: &mut self.states[place],
@@ -191,12 +191,12 @@ fn look_up_transitions(transitions: &Transitions, columns: &mut Columns, states:
 
 /// Adds each card's transition to the roll's.
 #[inline(never)]
-fn draw_cards(engine: &CpuGames, columns: &mut Columns, states: &mut [State; PLACES], drawing: u64) {
-    let Transitions { all: transitions, operands, modes } = &engine.compiled.transitions;
+fn draw_cards(rules: &Rules, columns: &mut Columns, states: &mut [State; PLACES], drawing: u64) {
+    let Transitions { all: transitions, operands, modes } = &rules.compiled.transitions;
     let (transitions, operands, jailed) = (&transitions[..], &operands[..], modes.jailed);
     for place in bits(drawing) {
         columns.transition[place] =
-            states[place].draw(&transitions[columns.transition[place] as usize], engine.deck_order);
+            states[place].draw(&transitions[columns.transition[place] as usize], rules.deck_order);
         let transition = &transitions[columns.transition[place] as usize];
         columns.player_state[place] = columns.player_state[place].wrapping_add(transition.shift).min(jailed);
         columns.income[place] += transition.income;

@@ -10,11 +10,11 @@ use crate::play::transitions::{BY_ROLL, END, Transition, effect};
 impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     /// Finishes a roll whose latest transition has moved the player state, and has yet to take effect.
     pub(super) fn settle(&mut self) {
-        let (seat, transitions) = (self.seat(), &self.engine.compiled.transitions);
+        let (seat, transitions) = (self.seat(), &self.rules.compiled.transitions);
         let mut transition = &transitions.all[self.columns.transition[self.place] as usize];
         loop {
             let next = if transition.effect == effect::DRAW {
-                self.state.draw(transition, self.engine.deck_order)
+                self.state.draw(transition, self.rules.deck_order)
             } else if transition.effect == effect::KEEP && self.state.keepers[usize::from(transition.deck)] != 0 {
                 transitions.operands[transition.operands as usize]
             } else if self.take_effect(seat, transition) == Turn::Over || transition.next == END {
@@ -30,11 +30,11 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     }
 
     fn take_effect(&mut self, seat: usize, transition: &Transition) -> Turn {
-        let operands = &self.engine.compiled.transitions.operands[transition.operands as usize..];
+        let operands = &self.rules.compiled.transitions.operands[transition.operands as usize..];
         match transition.effect {
             effect::PROPERTY => {
                 let (creditor, rent) =
-                    self.state.bill(&self.engine.compiled.transitions.operands, transition, transition.property);
+                    self.state.bill(&self.rules.compiled.transitions.operands, transition, transition.property);
                 if creditor as usize == FOR_SALE {
                     self.offer(seat, transition.property.into());
                 } else if creditor as usize != seat && !self.forfeits_rent(creditor as usize) {
@@ -48,7 +48,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
             effect::POT => self.transfer(BANK, seat, self.cash(BANK)),
             effect::REPAIRS => {
                 let cost =
-                    bits(self.engine.compiled.leaders & self.state.built & self.state.owned[seat]).map(|leader| {
+                    bits(self.rules.compiled.leaders & self.state.built & self.state.owned[seat]).map(|leader| {
                         let property = self.property(leader);
                         let (houses, hotels) = pieces(self.state.buildings(seat, property), property.set_size);
                         houses * operands[0] + hotels * operands[1]
@@ -70,15 +70,15 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     }
 
     fn forfeits_rent(&self, creditor: usize) -> bool {
-        let is_held = |states: &Column| states[self.place] >= self.engine.compiled.transitions.modes.held;
-        !self.engine.money.rent_in_jail && self.columns.player_states.get(creditor).is_some_and(is_held)
+        let is_held = |states: &Column| states[self.place] >= self.rules.compiled.transitions.modes.held;
+        !self.rules.money.rent_in_jail && self.columns.player_states.get(creditor).is_some_and(is_held)
     }
 
     /// With a kept card, or else the fine.
     pub(super) fn pay_for_freedom(&mut self, seat: usize) -> Turn {
         match self.state.keepers.iter_mut().find(|keeper| **keeper == seat as u8 + 1) {
             Some(keeper) => *keeper = 0,
-            None => return self.pay(seat, BANK, self.engine.money.fine),
+            None => return self.pay(seat, BANK, self.rules.money.fine),
         }
         Turn::GoesOn
     }

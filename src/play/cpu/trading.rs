@@ -81,7 +81,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
             self.state.buys_out_at[seat] = needs.iter().copied().fold(NEVER, u32::min);
             return self.state.buys_out_at[seat];
         };
-        let leader = self.engine.compiled.listed_leaders[place];
+        let leader = self.rules.compiled.listed_leaders[place];
         for street in bits(self.property(leader).members & !self.state.owned[seat]) {
             let seller = usize::from(self.state.owners[street]);
             self.transfer(seat, seller, self.terms(seller, street).ask);
@@ -99,7 +99,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
             let property = self.property(street);
             left &= !property.members;
             let is_shared = property.members & (self.state.unowned | self.state.whole) == 0;
-            for seat in 0..self.engine.players {
+            for seat in 0..self.rules.players {
                 let cost = if is_shared { self.cost_of_a_buy_out(seat, street) } else { None };
                 let cash = cost.map_or(NEVER, |cost| cost + self.strategy(seat).reserve);
                 self.state.buy_outs[seat][property.place_in_list()] = cash;

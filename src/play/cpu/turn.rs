@@ -91,7 +91,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     /// All of a set's new buildings at once: houses for as long as the bank has them, and only after those, hotels.
     #[inline(always)]
     fn build_on(&mut self, seat: usize, property: &Property, budget: &mut Budget) {
-        let (state, money, needed) = (&*self.state, &self.engine.money, budget.reserve + property.house_cost);
+        let (state, money, needed) = (&*self.state, &self.rules.money, budget.reserve + property.house_cost);
         let (before, all_houses) = (state.buildings(seat, property), (HOTEL - 1) * property.set_size);
         let with_houses = before + money.houses - state.houses;
         let with_hotels = before.max(all_houses) + money.hotels - state.hotels;
@@ -133,7 +133,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
     /// A safe one's can change on any turn.
     #[inline(always)]
     fn think_of_jail(&mut self, seat: usize) {
-        let (plan, modes) = (self.strategy(seat).jail, &self.engine.compiled.transitions.modes);
+        let (plan, modes) = (self.strategy(seat).jail, &self.rules.compiled.transitions.modes);
         let is_safe_player = plan == JailPlan::Safe as u32;
         let would_pay = plan == JailPlan::Pay as u32
             || (plan == JailPlan::Late as u32 && self.state.unowned != 0)
@@ -141,7 +141,7 @@ impl<const HAS_DEALERS: bool> Game<'_, HAS_DEALERS> {
         self.columns.leaves_from[seat][self.place] = if would_pay || is_safe_player { modes.held } else { NEVER };
         if would_pay
             && self.player_state() >= modes.held
-            && (self.cash(seat) >= self.engine.money.fine || self.state.keepers.contains(&(seat as u8 + 1)))
+            && (self.cash(seat) >= self.rules.money.fine || self.state.keepers.contains(&(seat as u8 + 1)))
         {
             self.pay_for_freedom(seat);
             self.set_player_state(modes.freed);

@@ -191,7 +191,7 @@ mod tests {
     use super::*;
     use crate::board::Board;
     use crate::gpu::AnyCard;
-    use crate::gpu::layout::{assert_twin, constant, offsets};
+    use crate::gpu::twins::{assert_twin, constant, offsets};
     use crate::play::compiled::{Deck, Property, Tables};
     use crate::play::gpu::counts::Counts;
     use crate::play::gpu::shader;

@@ -137,7 +137,7 @@ impl Feed for Queue<'_> {
 mod tests {
     use super::*;
     use crate::gpu::AnyCard;
-    use crate::gpu::layout::{assert_twin, offsets};
+    use crate::gpu::twins::{assert_twin, offsets};
 
     #[test]
     fn the_host_and_the_shader_lay_memory_out_alike() {
