@@ -13,6 +13,7 @@ use crate::error::{Result, refuse};
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a flag names another processor's path"))]
 pub enum CpuPath {
+    Avx512,
     Avx2,
     #[cfg_attr(feature = "cli", value(name = "sse4.2"))]
     Sse42,
@@ -26,6 +27,12 @@ macro_rules! vectorize {
     ($path:expr, $simd:ident => $body:expr, else $portable:expr) => {{
         let level = fearless_simd::Level::new();
         match $path {
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::CpuPath::Avx512 if let Some($simd) = level.as_avx512() => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::CpuPath::Avx2 if let Some($simd) = level.as_avx2() => fearless_simd::Simd::vectorize(
                 $simd,
@@ -56,6 +63,8 @@ impl CpuPath {
         let level = Level::new();
         let paths = [
             #[cfg(target_arch = "x86_64")]
+            level.as_avx512().map(|_| Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
             level.as_avx2().map(|_| Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             level.as_sse4_2().map(|_| Self::Sse42),
@@ -70,6 +79,7 @@ impl CpuPath {
 impl fmt::Display for CpuPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Avx512 => "avx512",
             Self::Avx2 => "avx2",
             Self::Sse42 => "sse4.2",
             Self::Neon => "neon",

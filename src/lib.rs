@@ -48,6 +48,7 @@ mod tests;
 mod text;
 #[cfg(feature = "cli")]
 mod verify;
+mod width;
 mod yut;
 
 pub use board::Board;

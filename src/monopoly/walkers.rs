@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cpu::{CpuWalkers, WALKER_LANES};
+use super::cpu::{CpuWalkers, MOST_WALKER_LANES};
 use super::gpu::{GpuWalkers, Home};
 use super::reference;
 use super::tally::{Tally, group_rolls};
@@ -37,7 +37,7 @@ impl Simulation for Walkers {
         gpu_sample_ratio: 16_384,
         // Every lane of a CPU's vectors.
         sampled_stretches: 1,
-        least_sample: (WALKER_LANES, 1024),
+        least_sample: (MOST_WALKER_LANES, 1024),
         searched_for_first: 0,
         most_replayed: 10u64.pow(12),
     };

@@ -1,11 +1,12 @@
 //! The dice of games that roll side by side, and that begin at any time.
 
-use fearless_simd::{mask32x8, prelude::*, u32x8};
+use fearless_simd::prelude::*;
 
 use super::lanes::step;
 use super::{Generator, MarkedDice, Purpose, Uniform};
 use crate::bits::bits;
 use crate::columns::{Column, Lanes};
+use crate::width::Width;
 
 #[repr(C, align(64))]
 pub struct ColumnDice {
@@ -34,7 +35,7 @@ impl ColumnDice {
 
     /// Readies a roll for each place, which must then be taken.
     #[inline(always)]
-    pub fn shake<S: Simd>(&mut self, simd: S) {
+    pub fn shake<S: Width>(&mut self, simd: S) {
         if self.is_between_words() {
             self.take_words(simd);
             self.rolls_in_word = self.dice.dice.rolls_per_word();
@@ -44,12 +45,12 @@ impl ColumnDice {
 
     /// `MarkedDice::take_roll` in each lane: the totals, and which are doubles.
     #[inline(always)]
-    pub fn take_rolls<S: Simd>(&mut self, lanes: Lanes<S>) -> (u32x8<S>, mask32x8<S>) {
+    pub fn take_rolls<S: Width>(&mut self, lanes: Lanes<S>) -> (S::U32s, S::Mask32s) {
         let mut words = lanes.get(&self.words);
-        let first = self.take_faces(&mut words, 0);
-        let (mut totals, mut doubles) = (first, mask32x8::splat(lanes.simd, self.dice.dice.count > 1));
+        let first = self.take_faces::<S>(&mut words, 0);
+        let (mut totals, mut doubles) = (first, S::Mask32s::splat(lanes.simd, self.dice.dice.count > 1));
         for die in 1..self.dice.dice.count {
-            let faces = self.take_faces(&mut words, die);
+            let faces = self.take_faces::<S>(&mut words, die);
             (totals, doubles) = (totals + faces, doubles & faces.simd_eq(first));
         }
         lanes.set(&mut self.words, words);
@@ -57,23 +58,23 @@ impl ColumnDice {
     }
 
     #[inline(always)]
-    fn take_faces<S: Simd>(&self, words: &mut u32x8<S>, die: u32) -> u32x8<S> {
+    fn take_faces<S: Width>(&self, words: &mut S::U32s, die: u32) -> S::U32s {
         // The product of 32 bits and a few, from two halves that fit a lane.
         let low = (*words & 0xffff) * self.dice.dice.sides;
         let high = (*words >> 16) * self.dice.dice.sides + (low >> 16);
         *words = (high << 16) | (low & 0xffff);
         match self.dice.faces {
             None => (high >> 16) + 1,
-            Some(_) => u32x8::load_array(words.simd, (high >> 16).to_array().map(|digit| self.dice.face(die, digit))),
+            Some(_) => S::U32s::from_fn(words.token(), |lane| self.dice.face(die, high[lane] >> 16)),
         }
     }
 
     #[inline(always)]
-    fn take_words<S: Simd>(&mut self, simd: S) {
+    fn take_words<S: Width>(&mut self, simd: S) {
         let mut rejected = 0;
         for lanes in Lanes::all(simd) {
             let [a, b, c, d] = &self.states;
-            let (words, state) = step([lanes.get(a), lanes.get(b), lanes.get(c), lanes.get(d)]);
+            let (words, state) = step::<S>([lanes.get(a), lanes.get(b), lanes.get(c), lanes.get(d)]);
             for (column, part) in self.states.iter_mut().zip(state) {
                 lanes.set(column, part);
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{prelude::*, u8x32, u32x8};
+use fearless_simd::prelude::*;
 
 use super::Trial;
 use crate::cpu::vectorize;
@@ -12,6 +12,7 @@ use crate::gpu::{Binding, Dispatch, Gpu, Kernel, Shader};
 use crate::random::lanes::{DiceLanes, Generators};
 use crate::random::{self, Dice, Generator, Purpose, Roller, Uniform, philox};
 use crate::text::{join, plural};
+use crate::width::Width;
 
 const DOUBLE_MARK: u32 = 1000;
 
@@ -133,11 +134,11 @@ impl Case {
 
     /// Where the vector code has a way of its own, with the walker in a lane in the middle.
     #[inline(always)]
-    fn answer_in_lanes<S: Simd>(&self, simd: S) -> [u32; 8] {
+    fn answer_in_lanes<S: Width>(&self, simd: S) -> [u32; 8] {
         const LANE: usize = 21;
         let first_walker = self.inputs[2].wrapping_sub(LANE as u32);
         let generators = |purpose: Purpose| Generators::new(simd, self.seed(), first_walker, purpose);
-        let mut words = [[u32x8::splat(simd, 0); 4]; 8];
+        let mut words = [[S::U32s::splat(simd, 0); 4]; 8];
         match self.kind {
             Kind::Words => {
                 generators(self.purpose()).fill(Uniform::new(1), &mut words);
@@ -146,7 +147,7 @@ impl Case {
             Kind::Dice if let Some(lanes) = DiceLanes::new(&self.dice().into()) => {
                 let (words, mut totals, dice) = (&mut words[..8 / lanes.rolls_per_word()], [0; 8], self.dice().count);
                 generators(Purpose::Dice).fill(lanes.per_word, words);
-                lanes.roll(words, |place, rolls| {
+                lanes.roll::<S>(words, |place, rolls| {
                     let double = dice > 1 && rolls.alike.to_bitmask() >> LANE & 1 == 1;
                     totals[place] = u32::from(rolls.pips[LANE]) + dice + DOUBLE_MARK * u32::from(double);
                 });
@@ -155,7 +156,7 @@ impl Case {
             Kind::Shuffle => {
                 let (mut generators, mut cards) = (generators(Purpose::Cards), std::array::from_fn(|card| card as u32));
                 for last in 1..cards.len() {
-                    cards.swap(last, generators.below(u8x32::splat(simd, last as u8 + 1))[LANE].into());
+                    cards.swap(last, generators.below(S::U8s::splat(simd, last as u8 + 1))[LANE].into());
                 }
                 cards
             }

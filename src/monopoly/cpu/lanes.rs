@@ -1,29 +1,30 @@
-//! The fast path: 256 walkers move in step. Every lane does the work of every rule on every roll, and masks pick
+//! The fast path: eight vectors of walkers move in step. Every lane does the work of every rule on every roll, and masks pick
 //! what applies to it.
 //!
 //! A block of rolls is thrown, then played, then counted, so that each of those loops has the registers to itself.
 
 use std::ops::Range;
 
-use fearless_simd::{i8x32, prelude::*, u8x32, u32x8};
+use fearless_simd::prelude::*;
 
 use super::codes::{Codes, HALTS};
-use super::counter::{BLOCK_ROLLS, Counter, NOWHERE, ROLLS_ADDED_AT_ONCE};
+use super::counter::{BLOCK_ROLLS, Counter, NOWHERE};
 use super::decks::Decks;
-use super::vectors::{LaneBytes, LaneGenerators, VECTORS, WALKER_LANES, each, generators, in_memory, unrolled};
+use super::vectors::{LaneBytes, LaneGenerators, VECTORS, each, generators, in_memory, unrolled, walker_lanes};
 use crate::control::Control;
 use crate::error::Result;
 use crate::monopoly::moves::Moves;
 use crate::monopoly::tally::Tally;
 use crate::random::Purpose;
-use crate::random::lanes::{LANES, Rolls, Words};
+use crate::random::lanes::{Rolls, Words};
 use crate::sampling::Span;
+use crate::width::Width;
 
 /// Rolls between looks at whether to stop.
 const STRETCH: usize = 256 * BLOCK_ROLLS;
 
 #[inline(always)]
-pub fn walk<S: Simd>(
+pub fn walk<S: Width>(
     simd: S,
     moves: &Moves,
     codes: &Codes,
@@ -32,11 +33,11 @@ pub fn walk<S: Simd>(
     control: &Control,
 ) -> Result<Tally> {
     let (mut block, mut counter) = (RollBlock::new(simd), Counter::new(simd, moves.squares));
-    let zero = u8x32::splat(simd, 0);
-    for walkers in span.chunks(WALKER_LANES) {
+    let zero = S::U8s::splat(simd, 0);
+    for walkers in span.chunks(walker_lanes(simd)) {
         let mut dice = generators(simd, seed, walkers.indexes.start, Purpose::Dice);
         let mut decks = Decks::deal(simd, moves, codes, seed, walkers.indexes.start);
-        let mut tokens = Tokens { squares: [zero; _], modes: [zero; _] };
+        let mut tokens = Tokens::<S> { squares: [zero; _], modes: [zero; _] };
         for stretch in pieces(0..span.life(), STRETCH) {
             for rolls in pieces(stretch.clone(), BLOCK_ROLLS) {
                 let length = (rolls.end - rolls.start) as usize;
@@ -57,7 +58,7 @@ fn pieces(whole: Range<u64>, length: usize) -> impl Iterator<Item = Range<u64>> 
     whole.clone().step_by(length).map(move |start| start..whole.end.min(start + length as u64))
 }
 
-struct RollBlock<S: Simd> {
+struct RollBlock<S: Width> {
     /// For one vector of walkers at a time.
     words: [Words<S>; BLOCK_ROLLS / 2],
     rolls: [[Rolls<S>; VECTORS]; BLOCK_ROLLS],
@@ -65,12 +66,12 @@ struct RollBlock<S: Simd> {
     squares: [LaneBytes<S>; BLOCK_ROLLS],
 }
 
-impl<S: Simd> RollBlock<S> {
+impl<S: Width> RollBlock<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
-        let zero = u8x32::splat(simd, 0);
+        let zero = S::U8s::splat(simd, 0);
         let rolls = [[Rolls { pips: zero, alike: zero.simd_eq(0) }; _]; _];
-        Self { words: [[u32x8::splat(simd, 0); _]; _], rolls, squares: [[zero; _]; _] }
+        Self { words: [[S::U32s::splat(simd, 0); _]; _], rolls, squares: [[zero; _]; _] }
     }
 
     #[inline(always)]
@@ -78,24 +79,21 @@ impl<S: Simd> RollBlock<S> {
         let words = &mut self.words[..length.div_ceil(codes.dice.rolls_per_word())];
         for (vector, generators) in dice.iter_mut().enumerate() {
             generators.fill(codes.dice.per_word, words);
-            codes.dice.roll(words, |place, rolls| self.rolls[place % BLOCK_ROLLS][vector] = rolls);
+            codes.dice.roll::<S>(words, |place, rolls| self.rolls[place % BLOCK_ROLLS][vector] = rolls);
         }
     }
 
     /// The `counted` rolls, padded for the adders. The padding is blanked, and so are the lanes past the last walker.
     #[inline(always)]
     fn padded(&mut self, counted: Range<usize>, walkers: usize) -> &[LaneBytes<S>] {
-        let (simd, padded) = (
-            self.squares[0][0].simd,
-            counted.start / ROLLS_ADDED_AT_ONCE * ROLLS_ADDED_AT_ONCE
-                ..counted.end.next_multiple_of(ROLLS_ADDED_AT_ONCE),
-        );
+        let simd = self.squares[0][0].token();
+        let at_once = Counter::<S>::ROLLS_ADDED_AT_ONCE;
+        let padded = counted.start / at_once * at_once..counted.end.next_multiple_of(at_once);
         for uncounted in [padded.start..counted.start, counted.end..padded.end] {
-            self.squares[uncounted].fill([u8x32::splat(simd, NOWHERE); _]);
+            self.squares[uncounted].fill([S::U8s::splat(simd, NOWHERE); _]);
         }
-        if walkers < WALKER_LANES as usize {
-            let vacant =
-                each!(vector => u8x32::from_fn(simd, |lane| NOWHERE * u8::from(vector * LANES + lane >= walkers)));
+        if walkers < walker_lanes(simd) as usize {
+            let vacant = each!(vector => S::U8s::from_fn(simd, |lane| NOWHERE * u8::from(vector * S::U8s::LEN + lane >= walkers)));
             for squares in &mut self.squares[counted] {
                 *squares = each!(vector => squares[vector] | vacant[vector]);
             }
@@ -104,12 +102,12 @@ impl<S: Simd> RollBlock<S> {
     }
 }
 
-struct Tokens<S: Simd> {
+struct Tokens<S: Width> {
     squares: LaneBytes<S>,
     modes: LaneBytes<S>,
 }
 
-impl<S: Simd> Tokens<S> {
+impl<S: Width> Tokens<S> {
     #[inline(always)]
     fn play(
         &mut self,
@@ -120,27 +118,27 @@ impl<S: Simd> Tokens<S> {
         length: usize,
     ) {
         let Self { squares, modes } = in_memory(self);
-        let (mut from, simd) = (&*squares, squares[0].simd);
-        let jail = u8x32::splat(simd, moves.jail);
+        let (mut from, simd) = (&*squares, squares[0].token());
+        let jail = S::U8s::splat(simd, moves.jail);
         for (rolls, ended) in block.rolls[..length].iter().zip(&mut block.squares) {
             let ended = in_memory(ended);
             unrolled! {
-                steps = codes.steps.blocks(), usually 1;
-                landings = codes.landings.blocks(), usually 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8;
+                steps = codes.steps.blocks(simd), usually 1;
+                landings = codes.landings.blocks(simd), usually 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8;
                 {
                     let (steps, landings) = (codes.steps.load(simd, steps), codes.landings.load(simd, landings));
                     for vector in 0..VECTORS {
                         let Rolls { pips, alike } = rolls[vector];
                         // A mask is -1 where it is true.
                         let step = steps.look_up(modes[vector] - alike.to_vector().cast_unsigned());
-                        let halts = step.bitcast::<i8x32<S>>().simd_lt(0);
+                        let halts = step.cast_signed().simd_lt(0);
                         ended[vector] = halts.select(jail, landings.look_up(from[vector] + pips));
                         modes[vector] = step & !HALTS;
                     }
                 }
             }
             decks.draw(ended, from, rolls);
-            if let Some(jailed_mode) = codes.jailed_mode.map(|mode| u8x32::splat(simd, mode)) {
+            if let Some(jailed_mode) = codes.jailed_mode.map(|mode| S::U8s::splat(simd, mode)) {
                 for (ended, mode) in ended.iter_mut().zip(&mut *modes) {
                     let jailed = ended.simd_eq(codes.jailed);
                     (*ended, *mode) = (jailed.select(jail, *ended), jailed.select(jailed_mode, *mode));

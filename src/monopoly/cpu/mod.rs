@@ -10,7 +10,8 @@ mod vectors;
 
 use codes::Codes;
 use portable::Portable;
-pub use vectors::WALKER_LANES;
+pub use vectors::MOST_WALKER_LANES;
+use vectors::walker_lanes;
 
 use super::moves::Moves;
 use super::tally::Tally;
@@ -51,7 +52,7 @@ impl CpuEngine<Tally> for CpuWalkers {
     }
 
     fn lanes(&self) -> u32 {
-        if self.path() == CpuPath::Portable { self.lanes } else { WALKER_LANES }
+        vectorize!(self.path(), simd => walker_lanes(simd), else self.lanes)
     }
 
     fn run(&self, span: &Span, control: &Control) -> Result<Tally> {

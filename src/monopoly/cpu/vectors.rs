@@ -3,16 +3,22 @@
 //! A roll is played in passes over them, one to move and one for each deck. They fill many vectors, so that they
 //! share the cost of starting each pass, and so that the processor has another's work to do while one waits.
 
-use fearless_simd::{Simd, u8x32};
+use fearless_simd::prelude::*;
 
 use crate::random::Purpose;
-use crate::random::lanes::{Generators, LANES};
+use crate::random::lanes::Generators;
+use crate::width::{MOST_LANES, Width};
 
 pub const VECTORS: usize = 8;
-/// A whole number of groups, so that a lane's number tells its group.
-pub const WALKER_LANES: u32 = (VECTORS * LANES) as u32;
+pub const MOST_WALKER_LANES: u32 = (VECTORS * MOST_LANES) as u32;
 
-pub type LaneBytes<S> = [u8x32<S>; VECTORS];
+/// A whole number of groups, so that a lane's number tells its group.
+#[inline(always)]
+pub fn walker_lanes<S: Width>(_: S) -> u32 {
+    (VECTORS * S::U8s::LEN) as u32
+}
+
+pub type LaneBytes<S> = [<S as Width>::U8s; VECTORS];
 pub type LaneGenerators<S> = [Generators<S>; VECTORS];
 
 /// An array with `$value` for each vector of walkers. Unlike a closure, it is sure to be inlined and unrolled.
@@ -30,8 +36,8 @@ macro_rules! each {
 pub(super) use each;
 
 #[inline(always)]
-pub fn generators<S: Simd>(simd: S, seed: u64, first_walker: u32, purpose: Purpose) -> LaneGenerators<S> {
-    each!(vector => Generators::new(simd, seed, first_walker.wrapping_add((vector * LANES) as u32), purpose))
+pub fn generators<S: Width>(simd: S, seed: u64, first_walker: u32, purpose: Purpose) -> LaneGenerators<S> {
+    each!(vector => Generators::new(simd, seed, first_walker.wrapping_add((vector * S::U8s::LEN) as u32), purpose))
 }
 
 /// `let $name = $size; $body`, with a copy of `$body` for each of the `$usual` sizes, in which its loops unroll. A

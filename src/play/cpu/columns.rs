@@ -1,11 +1,12 @@
 //! What every roll reads and writes, with the games side by side, and the passes that take them in vector lanes.
 
-use fearless_simd::{prelude::*, u32x8};
+use fearless_simd::prelude::*;
 
 use crate::columns::{Column, Lanes};
 use crate::play::transitions::{BY_ROLL, Modes};
 use crate::play::{MAX_CASH, MAX_PLAYERS};
 use crate::random::ColumnDice;
+use crate::width::Width;
 
 /// The creditor whose cash is the pot.
 pub const BANK: usize = MAX_PLAYERS;
@@ -44,7 +45,7 @@ impl Columns {
     /// A player in a streak of doubles keeps the dice. Marks the turns that have more to do than roll, or after the
     /// last round.
     #[inline(always)]
-    pub fn pass_dice<S: Simd>(&mut self, simd: S, players: usize, modes: Modes, rounds: u32) -> u64 {
+    pub fn pass_dice<S: Width>(&mut self, simd: S, players: usize, modes: Modes, rounds: u32) -> u64 {
         let mut marked = 0;
         for lanes in Lanes::all(simd) {
             let (seat, passes) = (lanes.get(&self.seat), lanes.get(&self.player_state).simd_ge(modes.resting));
@@ -63,7 +64,7 @@ impl Columns {
     }
 
     #[inline(always)]
-    pub fn roll<S: Simd>(&mut self, simd: S, dice: &mut ColumnDice, modes: Modes) {
+    pub fn roll<S: Width>(&mut self, simd: S, dice: &mut ColumnDice, modes: Modes) {
         dice.shake(simd);
         for lanes in Lanes::all(simd) {
             let (totals, doubles) = dice.take_rolls(lanes);
@@ -74,7 +75,7 @@ impl Columns {
 
     /// Marks the transitions that have `creditor`.
     #[inline(always)]
-    pub fn owing<S: Simd>(&self, simd: S, creditor: usize) -> u64 {
+    pub fn owing<S: Width>(&self, simd: S, creditor: usize) -> u64 {
         let mut marked = 0;
         for lanes in Lanes::all(simd) {
             marked |= lanes.places(lanes.get(&self.creditor).simd_eq(creditor as u32));
@@ -84,12 +85,12 @@ impl Columns {
 
     /// Takes away the rents of owners who are held in jail.
     #[inline(always)]
-    pub fn forfeit_rents<S: Simd>(&mut self, simd: S, players: usize, modes: Modes) {
+    pub fn forfeit_rents<S: Width>(&mut self, simd: S, players: usize, modes: Modes) {
         for lanes in Lanes::all(simd) {
             let creditor = lanes.get(&self.creditor);
             let is_held = pick(lanes, &self.player_states[..players], creditor).simd_ge(modes.held);
             let is_forfeit = is_held & creditor.simd_lt(BANK as u32);
-            let amount = is_forfeit.select(u32x8::splat(simd, 0), lanes.get(&self.amount));
+            let amount = is_forfeit.select(S::U32s::splat(simd, 0), lanes.get(&self.amount));
             lanes.set(&mut self.amount, amount);
         }
     }
@@ -97,8 +98,8 @@ impl Columns {
     /// Each player moves, collects its income, and pays its amount. Marks the transitions that need more than that, or
     /// whose player is short of cash; these pay nothing. A player pays its own rent to itself.
     #[inline(always)]
-    pub fn move_and_pay<S: Simd>(&mut self, simd: S, players: usize) -> u64 {
-        let (mut marked, zero) = (0, u32x8::splat(simd, 0));
+    pub fn move_and_pay<S: Width>(&mut self, simd: S, players: usize) -> u64 {
+        let (mut marked, zero) = (0, S::U32s::splat(simd, 0));
         for lanes in Lanes::all(simd) {
             let (seat, creditor, amount) = (lanes.get(&self.seat), lanes.get(&self.creditor), lanes.get(&self.amount));
             let cash = (pick(lanes, &self.cash[..players], seat) + lanes.get(&self.income)).min(MAX_CASH);
@@ -122,7 +123,7 @@ impl Columns {
 
 /// In each lane, the number in the column of its `seat`.
 #[inline(always)]
-fn pick<S: Simd>(lanes: Lanes<S>, by_seat: &[Column], seat: u32x8<S>) -> u32x8<S> {
+fn pick<S: Width>(lanes: Lanes<S>, by_seat: &[Column], seat: S::U32s) -> S::U32s {
     let mut picked = lanes.get(&by_seat[0]);
     for (player, column) in (1..).zip(&by_seat[1..]) {
         picked = seat.simd_eq(player).select(lanes.get(column), picked);

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
-
 use super::columns::{Columns, DECK, FOR_SALE};
 use super::game::Game;
 use super::rules::Rules;
@@ -17,6 +15,7 @@ use crate::play::tally::{ListTally, Tally};
 use crate::play::transitions::Transitions;
 use crate::random::ColumnDice;
 use crate::sampling::Span;
+use crate::width::Width;
 
 /// Passes between looks at whether to stop: about a millisecond.
 const STRETCH: u64 = 1024;
@@ -68,7 +67,7 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
 
     /// The usual table has a copy of its own, with its loops over seats unrolled.
     #[inline(always)]
-    pub fn play<S: Simd>(self, simd: S, span: &Span, control: &Control) -> Result<ListTally> {
+    pub fn play<S: Width>(self, simd: S, span: &Span, control: &Control) -> Result<ListTally> {
         match self.rules.players {
             4 => self.play_with(simd, 4, span, control),
             players => self.play_with(simd, players, span, control),
@@ -76,7 +75,7 @@ impl<'a, const HAS_DEALERS: bool> GameLanes<'a, HAS_DEALERS> {
     }
 
     #[inline(always)]
-    fn play_with<S: Simd>(mut self, simd: S, players: usize, span: &Span, control: &Control) -> Result<ListTally> {
+    fn play_with<S: Width>(mut self, simd: S, players: usize, span: &Span, control: &Control) -> Result<ListTally> {
         let (mut waiting, modes, rounds) =
             (span.indexes.clone(), self.rules.compiled.transitions.modes, span.steps as u32);
         while self.playing != 0 || !waiting.is_empty() {

@@ -1,18 +1,19 @@
-//! Turning the words of 32 walkers into their rolls.
+//! Turning the words of a vector of walkers into their rolls.
 
-use fearless_simd::{i8x16, i8x32, mask8x32, prelude::*, u8x16, u8x32, u16x16};
+use fearless_simd::{prelude::*, u8x16};
 
 use super::Words;
-use super::limbs::{Limbs, multiply_high};
+use super::limbs::Limbs;
 use crate::random::{Dice, MarkedDice, Uniform};
+use crate::width::Width;
 
 /// A roll in each lane.
 #[derive(Clone, Copy)]
-pub struct Rolls<S: Simd> {
+pub struct Rolls<S: Width> {
     /// The total less the number of dice.
-    pub pips: u8x32<S>,
+    pub pips: S::U8s,
     /// Whether all the faces are equal, which one die's always are.
-    pub alike: mask8x32<S>,
+    pub alike: S::Mask8s,
 }
 
 /// Dice, with what turning words into rolls needs worked out ahead.
@@ -22,9 +23,9 @@ pub struct DiceLanes {
     pub per_word: Uniform,
     rolls_per_half: usize,
     outcomes_per_half: u16,
-    /// The pips of the first 16 outcomes, and -1 where their faces are alike.
+    /// The pips of the first 16 outcomes, and all ones where their faces are alike.
     pips: [u8; 16],
-    alike: [i8; 16],
+    alike: [u8; 16],
     /// Each die's faces less 1, if they are not the usual ones.
     faces: Option<[[u8; 16]; 4]>,
 }
@@ -42,7 +43,7 @@ impl DiceLanes {
             rolls_per_half: rolls_per_half as usize,
             outcomes_per_half: dice.outcomes().pow(rolls_per_half) as u16,
             pips: std::array::from_fn(|outcome| (roll(outcome).total - dice.count) as u8),
-            alike: std::array::from_fn(|outcome| -i8::from(roll(outcome).double || dice.count == 1)),
+            alike: std::array::from_fn(|outcome| u8::MAX * u8::from(roll(outcome).double || dice.count == 1)),
             faces: marked.faces.map(|_| std::array::from_fn(|die| std::array::from_fn(|digit| pips(die, digit)))),
         })
     }
@@ -53,23 +54,23 @@ impl DiceLanes {
 
     /// Hands `keep` each roll of `words`, with its place among them all.
     #[inline(always)]
-    pub fn roll<S: Simd>(&self, words: &[Words<S>], mut keep: impl FnMut(usize, Rolls<S>)) {
+    pub fn roll<S: Width>(&self, words: &[Words<S>], mut keep: impl FnMut(usize, Rolls<S>)) {
         let words = words.iter().copied().enumerate();
         // The usual dice get a copy of their own, with its loops unrolled.
         match (self.dice.count, self.rolls_per_half) {
             (_, 4) => {
                 for (index, words) in words {
-                    self.split_hexadecimal(words, |place, rolls| keep(8 * index + place, rolls));
+                    self.split_hexadecimal::<S>(words, |place, rolls| keep(8 * index + place, rolls));
                 }
             }
             (2, 2) if self.faces.is_none() => {
                 for (index, words) in words {
-                    self.split(words, 2, 2, None, |place, rolls| keep(4 * index + place, rolls));
+                    self.split::<S>(words, 2, 2, None, |place, rolls| keep(4 * index + place, rolls));
                 }
             }
             (dice, per_half) => {
                 for (index, words) in words {
-                    self.split(words, dice, per_half, self.faces.as_ref(), |place, rolls| {
+                    self.split::<S>(words, dice, per_half, self.faces.as_ref(), |place, rolls| {
                         keep(2 * per_half * index + place, rolls)
                     });
                 }
@@ -79,16 +80,16 @@ impl DiceLanes {
 
     /// Each hexadecimal digit is a roll, which a shuffle looks up.
     #[inline(always)]
-    fn split_hexadecimal<S: Simd>(&self, words: Words<S>, mut keep: impl FnMut(usize, Rolls<S>)) {
-        let simd = words[0].simd;
-        let pips = u8x32::block_splat(u8x16::load_array(simd, self.pips));
-        let alike = i8x32::block_splat(i8x16::load_array(simd, self.alike));
-        let (even, odd) = (Limbs::new(words[0], words[2]), Limbs::new(words[1], words[3]));
+    fn split_hexadecimal<S: Width>(&self, words: Words<S>, mut keep: impl FnMut(usize, Rolls<S>)) {
+        let simd = words[0].token();
+        let pips = S::U8s::block_splat(u8x16::load_array(simd, self.pips));
+        let alike = S::U8s::block_splat(u8x16::load_array(simd, self.alike));
+        let (even, odd) = (Limbs::<S>::new(words[0], words[2]), Limbs::<S>::new(words[1], words[3]));
         for (half, (even, odd)) in [(even.high, odd.high), (even.low, odd.low)].into_iter().enumerate() {
             let (first, second) = ((even >> 8) | (odd & 0xff00), (even & 0xff) | (odd << 8));
             for (roll, digits) in [first >> 4, first, second >> 4, second].into_iter().enumerate() {
-                let digits = digits.bitcast::<u8x32<S>>() & 0x0f;
-                let alike = mask8x32::from_vector(alike.swizzle_dyn_within_blocks(digits));
+                let digits = digits.bitcast::<S::U8s>() & 0x0f;
+                let alike = S::Mask8s::from_vector(alike.swizzle_dyn_within_blocks(digits).cast_signed());
                 keep(4 * half + roll, Rolls { pips: pips.swizzle_dyn_within_blocks(digits), alike });
             }
         }
@@ -96,7 +97,7 @@ impl DiceLanes {
 
     /// `MarkedDice::take_roll` in 16-bit lanes.
     #[inline(always)]
-    fn split<S: Simd>(
+    fn split<S: Width>(
         &self,
         words: Words<S>,
         dice: u32,
@@ -104,17 +105,17 @@ impl DiceLanes {
         faces: Option<&[[u8; 16]; 4]>,
         mut keep: impl FnMut(usize, Rolls<S>),
     ) {
-        let simd = words[0].simd;
+        let simd = words[0].token();
         let (sides, outcomes) =
-            (u16x16::splat(simd, self.dice.sides as u16), u16x16::splat(simd, self.outcomes_per_half));
-        let (mut even, mut odd) = (Limbs::new(words[0], words[2]), Limbs::new(words[1], words[3]));
+            (S::U16s::splat(simd, self.dice.sides as u16), S::U16s::splat(simd, self.outcomes_per_half));
+        let (mut even, mut odd) = (Limbs::<S>::new(words[0], words[2]), Limbs::<S>::new(words[1], words[3]));
         for half in 0..2 {
             let mut fractions = [even.take_digits(outcomes), odd.take_digits(outcomes)];
             for roll in 0..rolls_per_half {
-                let first = take_face(&mut fractions, sides, faces, 0);
+                let first = take_face::<S>(&mut fractions, sides, faces, 0);
                 let mut rolls = Rolls { pips: first, alike: first.simd_eq(first) };
                 for die in 1..dice as usize {
-                    let face = take_face(&mut fractions, sides, faces, die);
+                    let face = take_face::<S>(&mut fractions, sides, faces, die);
                     rolls = Rolls { pips: rolls.pips + face, alike: rolls.alike & face.simd_eq(first) };
                 }
                 keep(half * rolls_per_half + roll, rolls);
@@ -124,16 +125,18 @@ impl DiceLanes {
 }
 
 #[inline(always)]
-fn take_face<S: Simd>(
-    [even, odd]: &mut [u16x16<S>; 2],
-    sides: u16x16<S>,
+fn take_face<S: Width>(
+    [even, odd]: &mut [S::U16s; 2],
+    sides: S::U16s,
     faces: Option<&[[u8; 16]; 4]>,
     die: usize,
-) -> u8x32<S> {
-    let digits: u8x32<S> = (multiply_high(*even, sides) | (multiply_high(*odd, sides) << 8)).bitcast();
+) -> S::U8s {
+    let digits: S::U8s = (S::multiply_high(*even, sides) | (S::multiply_high(*odd, sides) << 8)).bitcast();
     (*even, *odd) = (*even * sides, *odd * sides);
     match faces {
-        Some(faces) => u8x32::block_splat(u8x16::load_array(sides.simd, faces[die])).swizzle_dyn_within_blocks(digits),
+        Some(faces) => {
+            S::U8s::block_splat(u8x16::load_array(sides.token(), faces[die])).swizzle_dyn_within_blocks(digits)
+        }
         None => digits,
     }
 }

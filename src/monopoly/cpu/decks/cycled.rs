@@ -20,33 +20,34 @@
 
 use std::cmp::Reverse;
 
-use fearless_simd::{prelude::*, u8x32};
+use fearless_simd::prelude::*;
 
 use crate::board::rules::DeckOrder;
 use crate::monopoly::cpu::codes::DeckCodes;
 use crate::monopoly::cpu::lookup::{Loaded, Lookup};
 use crate::monopoly::cpu::vectors::{LaneBytes, LaneGenerators, VECTORS, each, in_memory, unrolled};
+use crate::width::Width;
 
 /// From the highest codes down.
-pub struct Cycled<'a, S: Simd>(Vec<Deck<'a, S>>);
+pub struct Cycled<'a, S: Width>(Vec<Deck<'a, S>>);
 
-struct Deck<'a, S: Simd> {
+struct Deck<'a, S: Width> {
     fates: &'a Lookup,
     /// By vector. One is repeated if need be to make pairs, which halves the sizes that need code of their own.
-    cards: Vec<u8x32<S>>,
+    cards: Vec<S::U8s>,
     tops: LaneBytes<S>,
-    floor: u8x32<S>,
+    floor: S::U8s,
     /// Also the number of the commonest kind.
-    stride: u8x32<S>,
-    first_place: u8x32<S>,
+    stride: S::U8s,
+    first_place: S::U8s,
 }
 
-impl<'a, S: Simd> Cycled<'a, S> {
+impl<'a, S: Width> Cycled<'a, S> {
     #[inline(always)]
     pub fn deal(simd: S, decks: &'a [DeckCodes], order: DeckOrder, mut generators: LaneGenerators<S>) -> Self {
         let mut dealt = Vec::new();
         for listed in decks {
-            let deck = Deck::deal(simd, listed, order, &mut generators);
+            let deck = Deck::<S>::deal(simd, listed, order, &mut generators);
             // An unused deck is dealt all the same, as the stream has it.
             dealt.extend(listed.is_used.then_some(deck));
         }
@@ -60,17 +61,17 @@ impl<'a, S: Simd> Cycled<'a, S> {
             let (codes, fates) = (in_memory(&mut *codes), deck.fates);
             unrolled! {
                 pairs = deck.cards.len() / (2 * VECTORS), usually 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8;
-                blocks = fates.blocks(), usually 1 | 2 | 3;
-                deck.draw(codes, 2 * pairs, &fates.load(deck.floor.simd, blocks))
+                blocks = fates.blocks(deck.floor.token()), usually 1 | 2 | 3;
+                deck.draw(codes, 2 * pairs, &fates.load(deck.floor.token(), blocks))
             }
         }
     }
 }
 
-impl<'a, S: Simd> Deck<'a, S> {
+impl<'a, S: Width> Deck<'a, S> {
     #[inline(always)]
     fn deal(simd: S, listed: &'a DeckCodes, order: DeckOrder, generators: &mut LaneGenerators<S>) -> Self {
-        let all = |value: u8| u8x32::splat(simd, value);
+        let all = |value: u8| S::U8s::splat(simd, value);
         let kept = || (0..).zip(&listed.kinds).filter(|&(_, &kind)| kind != listed.commonest);
         let mut cards: Vec<LaneBytes<S>> = kept().map(|(card, _)| [all(card); VECTORS]).collect();
         let mut tops = [all(0); VECTORS];
@@ -120,7 +121,7 @@ impl<'a, S: Simd> Deck<'a, S> {
 }
 
 #[inline(always)]
-fn below<S: Simd>(generators: &mut LaneGenerators<S>, bound: u8x32<S>) -> LaneBytes<S> {
+fn below<S: Width>(generators: &mut LaneGenerators<S>, bound: S::U8s) -> LaneBytes<S> {
     let mut numbers = [bound; VECTORS];
     for (number, generators) in numbers.iter_mut().zip(generators) {
         *number = generators.below(bound);

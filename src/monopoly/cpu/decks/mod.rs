@@ -5,28 +5,28 @@ mod one_by_one;
 mod random;
 
 use cycled::Cycled;
-use fearless_simd::Simd;
 use one_by_one::OneByOne;
 use random::Random;
 
 use super::codes::Codes;
-use super::vectors::{LaneBytes, VECTORS, each, generators};
+use super::vectors::{LaneBytes, VECTORS, each, generators, walker_lanes};
 use crate::board::rules::DeckOrder;
 use crate::monopoly::moves::Moves;
 use crate::random::Purpose;
 use crate::random::lanes::Rolls;
+use crate::width::Width;
 
-pub enum Decks<'a, S: Simd> {
+pub enum Decks<'a, S: Width> {
     Cycled(Cycled<'a, S>),
     Random(Box<Random<'a, S>>),
     OneByOne(OneByOne<'a>),
 }
 
-impl<'a, S: Simd> Decks<'a, S> {
+impl<'a, S: Width> Decks<'a, S> {
     #[inline(always)]
     pub fn deal(simd: S, moves: &'a Moves, codes: &'a Codes, seed: u64, first_walker: u32) -> Self {
         let Some(decks) = &codes.decks else {
-            return Self::OneByOne(OneByOne::deal(moves, codes, seed, first_walker));
+            return Self::OneByOne(OneByOne::deal(moves, codes, seed, first_walker, walker_lanes(simd)));
         };
         let generators = generators(simd, seed, first_walker, Purpose::Cards);
         match moves.deck_order {
@@ -41,7 +41,7 @@ impl<'a, S: Simd> Decks<'a, S> {
         match self {
             Self::Cycled(decks) => decks.draw(codes),
             Self::Random(decks) => decks.draw(codes),
-            Self::OneByOne(decks) => decks.draw(codes, &each!(vector => from[vector] + rolls[vector].pips)),
+            Self::OneByOne(decks) => decks.draw::<S>(codes, &each!(vector => from[vector] + rolls[vector].pips)),
         }
     }
 }

@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 
 use crate::board::hand::Hand;
 use crate::monopoly::cpu::codes::Codes;
-use crate::monopoly::cpu::vectors::{LaneBytes, VECTORS, WALKER_LANES};
+use crate::monopoly::cpu::vectors::{LaneBytes, VECTORS};
 use crate::monopoly::moves::Moves;
-use crate::random::lanes::LANES;
+use crate::width::Width;
 
 pub struct OneByOne<'a> {
     moves: &'a Moves,
@@ -15,22 +15,26 @@ pub struct OneByOne<'a> {
 }
 
 impl<'a> OneByOne<'a> {
-    pub fn deal(moves: &'a Moves, codes: &'a Codes, seed: u64, first_walker: u32) -> Self {
-        let hands = (0..WALKER_LANES).map(|lane| moves.deal(seed, first_walker.wrapping_add(lane))).collect();
+    pub fn deal(moves: &'a Moves, codes: &'a Codes, seed: u64, first_walker: u32, walkers: u32) -> Self {
+        let hands = (0..walkers).map(|lane| moves.deal(seed, first_walker.wrapping_add(lane))).collect();
         Self { moves, codes, hands }
     }
 
     #[inline(always)]
-    pub fn draw<S: Simd>(&mut self, codes: &mut LaneBytes<S>, landings: &LaneBytes<S>) {
+    pub fn draw<S: Width>(&mut self, codes: &mut LaneBytes<S>, landings: &LaneBytes<S>) {
         let &Codes { jailed, last_resting, .. } = self.codes;
-        // Two vectors at a time, since each loop ends with a branch that cannot be predicted.
-        for first in (0..VECTORS).step_by(2) {
-            let [low, high] = [codes[first].simd_gt(last_resting), codes[first + 1].simd_gt(last_resting)];
-            let mut owing = low.to_bitmask() | high.to_bitmask() << LANES;
+        let lanes = S::U8s::LEN;
+        // As many vectors at a time as fill the mask, since each loop ends with a branch that cannot be predicted.
+        let at_a_time = u64::BITS as usize / lanes;
+        for first in (0..VECTORS).step_by(at_a_time) {
+            let mut owing = 0;
+            for vector in 0..at_a_time {
+                owing |= codes[first + vector].simd_gt(last_resting).to_bitmask() << (vector * lanes);
+            }
             while owing != 0 {
-                let lane = first * LANES + owing.trailing_zeros() as usize;
-                let fate = self.moves.landings[usize::from(landings[lane / LANES][lane % LANES])];
-                codes[lane / LANES][lane % LANES] =
+                let lane = first * lanes + owing.trailing_zeros() as usize;
+                let fate = self.moves.landings[usize::from(landings[lane / lanes][lane % lanes])];
+                codes[lane / lanes][lane % lanes] =
                     self.moves.resting_square(&mut self.hands[lane], fate).unwrap_or(jailed);
                 owing &= owing - 1;
             }

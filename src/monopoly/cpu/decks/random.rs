@@ -3,41 +3,42 @@
 //! Random numbers cost the same whether one lane needs one or all do, and in any roll few do. But with one size, a
 //! lane's cards do not depend on which decks it draws them from. So each picks a few ahead, whenever any runs out.
 
-use fearless_simd::{mask8x32, prelude::*, u8x32};
+use fearless_simd::prelude::*;
 
 use crate::monopoly::cpu::codes::DeckCodes;
 use crate::monopoly::cpu::vectors::{LaneBytes, LaneGenerators, VECTORS, in_memory, unrolled};
 use crate::random::lanes::Generators;
+use crate::width::Width;
 
 const AHEAD: usize = 4;
 
-pub struct Random<'a, S: Simd> {
+pub struct Random<'a, S: Width> {
     /// From the lowest codes up.
     decks: Vec<&'a DeckCodes>,
     queues: [Queue<S>; VECTORS],
 }
 
-struct Queue<S: Simd> {
+struct Queue<S: Width> {
     generators: Generators<S>,
     /// The next card first.
-    cards: [u8x32<S>; AHEAD],
-    lengths: u8x32<S>,
+    cards: [S::U8s; AHEAD],
+    lengths: S::U8s,
 }
 
-impl<'a, S: Simd> Random<'a, S> {
+impl<'a, S: Width> Random<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, decks: &'a [DeckCodes], generators: LaneGenerators<S>) -> Self {
         let mut decks: Vec<&DeckCodes> = decks.iter().filter(|deck| deck.is_used).collect();
         decks.sort_by_key(|deck| deck.floor);
-        let zero = u8x32::splat(simd, 0);
+        let zero = S::U8s::splat(simd, 0);
         Self { decks, queues: generators.map(|generators| Queue { generators, cards: [zero; _], lengths: zero }) }
     }
 
     #[inline(always)]
     pub fn draw(&mut self, codes: &mut LaneBytes<S>) {
         let Some(&&DeckCodes { floor, size, .. }) = self.decks.first() else { return };
-        let simd = codes[0].simd;
-        while highest(codes).simd_gt(floor).any_true() {
+        let simd = codes[0].token();
+        while highest::<S>(codes).simd_gt(floor).any_true() {
             let (owed, mut cards) = (*codes, *codes);
             for (card, queue) in cards.iter_mut().zip(&mut self.queues) {
                 *card = queue.take(card.simd_gt(floor), size);
@@ -45,11 +46,11 @@ impl<'a, S: Simd> Random<'a, S> {
             for deck in &self.decks {
                 let (codes, owed, cards) = in_memory((&mut *codes, &owed, &cards));
                 unrolled! {
-                    kinds = deck.kind_table.blocks(), usually 1 | 2;
-                    fates = deck.fates.blocks(), usually 1 | 2 | 3;
+                    kinds = deck.kind_table.blocks(simd), usually 1 | 2;
+                    fates = deck.fates.blocks(simd), usually 1 | 2 | 3;
                     {
                         let (kinds, fates) = (deck.kind_table.load(simd, kinds), deck.fates.load(simd, fates));
-                        let floor = u8x32::splat(simd, deck.floor);
+                        let floor = S::U8s::splat(simd, deck.floor);
                         for (vector, code) in codes.iter_mut().enumerate() {
                             let row = owed[vector].saturating_sub(floor);
                             *code = row.simd_eq(0).select(*code, fates.look_up(row + kinds.look_up(cards[vector])));
@@ -62,7 +63,7 @@ impl<'a, S: Simd> Random<'a, S> {
 }
 
 #[inline(always)]
-fn highest<S: Simd>(codes: &LaneBytes<S>) -> u8x32<S> {
+fn highest<S: Width>(codes: &LaneBytes<S>) -> S::U8s {
     let mut highest = codes[0];
     for &codes in &codes[1..] {
         highest = highest.max(codes);
@@ -70,10 +71,10 @@ fn highest<S: Simd>(codes: &LaneBytes<S>) -> u8x32<S> {
     highest
 }
 
-impl<S: Simd> Queue<S> {
+impl<S: Width> Queue<S> {
     /// The next card of each lane that `draws`.
     #[inline(always)]
-    fn take(&mut self, draws: mask8x32<S>, size: u8) -> u8x32<S> {
+    fn take(&mut self, draws: S::Mask8s, size: u8) -> S::U8s {
         if (draws & self.lengths.simd_eq(0)).any_true() {
             let has_room = !self.lengths.simd_eq(AHEAD as u8).to_vector().cast_unsigned();
             let picked = self.generators.below(has_room & size);
