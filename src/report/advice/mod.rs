@@ -5,8 +5,8 @@ pub mod strategy;
 pub mod trade;
 
 use super::chart::{Chart, Mark};
-use super::decimals_for;
 use super::games::{self, percent};
+use super::{Grid, Markup, decimals_for};
 use crate::advice::Chance;
 use crate::advice::basis::{Basis, Player};
 use crate::play::setting::Style;
@@ -76,6 +76,12 @@ fn provenance(basis: &Basis) -> String {
 fn paragraphs(paragraphs: impl IntoIterator<Item = String>) -> String {
     let paragraphs = paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty());
     paragraphs.map(|paragraph| paragraph.trim_end().to_owned() + "\n\n").collect()
+}
+
+/// The table of the CSV, between the answer and whom it holds against.
+fn markdown(answer: &str, table: &Grid, model: &str) -> String {
+    let lines = |text: &str| String::from_iter(text.lines().map(|line| Markup::Markdown.line(line)));
+    lines(answer) + &Markup::Markdown.table(table) + &lines(model)
 }
 
 /// A picture is passed on without its report, so it begins with the answer and with all that qualifies it.

@@ -1,7 +1,7 @@
 //! The trades that one player should propose.
 
 use super::trade::{STAKE_COLUMNS, cautions, cells, in_a_sentence, model, table, who_gains};
-use super::{capitalised, chart, heading, mark_of_gain, name, paragraphs, provenance};
+use super::{capitalised, chart, heading, mark_of_gain, markdown, name, paragraphs, provenance};
 use crate::advice::{Proposal, Proposals, Stake};
 use crate::report::chart::Mark;
 use crate::report::{Cell, Grid, Report};
@@ -26,6 +26,10 @@ impl Report for Proposals {
             }
         }
         Grid::new(&format!("proposal,trade,{STAKE_COLUMNS}"), rows)
+    }
+
+    fn markdown(&self) -> String {
+        markdown(&answer(self), &self.csv(), &model(&self.basis))
     }
 }
 

@@ -1,8 +1,8 @@
 //! What to change in a strategy, and what each change is worth.
 
 use super::{
-    capitalised, chance, chart, estimate, heading, kinds_of, mark_of_gain, name, paragraphs, points, provenance,
-    some_points,
+    capitalised, chance, chart, estimate, heading, kinds_of, mark_of_gain, markdown, name, paragraphs, points,
+    provenance, some_points,
 };
 use crate::advice::{BestReply, Change};
 use crate::report::chart::Mark;
@@ -25,6 +25,10 @@ impl Report for BestReply {
         let all = self.change.map(|all| row("all", Some(all.gain), Some(all.std_error)));
         let each = self.changes.iter().map(|change| row(&change.setting, change.gain, change.std_error));
         Grid::new("setting,gain,std_error,games", each.chain(all))
+    }
+
+    fn markdown(&self) -> String {
+        markdown(&answer(self), &self.csv(), &model(self))
     }
 }
 

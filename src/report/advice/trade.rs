@@ -1,7 +1,8 @@
 //! Who gains from a trade, and what price is fair.
 
 use super::{
-    capitalised, chance, chart, heading, kinds_of, mark_of_gain, name, paragraphs, points, provenance, some_points,
+    capitalised, chance, chart, heading, kinds_of, mark_of_gain, markdown, name, paragraphs, points, provenance,
+    some_points,
 };
 use crate::advice::basis::Basis;
 use crate::advice::{FairRange, Stake, TradeVerdict};
@@ -25,6 +26,10 @@ impl Report for TradeVerdict {
             row
         };
         Grid::new(&format!("{STAKE_COLUMNS},fair_least,fair_most"), self.players.iter().map(row))
+    }
+
+    fn markdown(&self) -> String {
+        markdown(&answer(self), &self.csv(), &model(&self.basis))
     }
 }
 
