@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use super::codes::{Codes, HALTS};
 use super::counter::{BLOCK_ROLLS, Counter, NOWHERE};
 use super::decks::Decks;
-use super::vectors::{LaneBytes, LaneGenerators, VECTORS, each, generators, in_memory, unrolled, walker_lanes};
+use super::vectors::{LaneBytes, LaneGenerators, VECTORS, apart, each, generators, in_memory, unrolled, walker_lanes};
 use crate::control::Control;
 use crate::error::Result;
 use crate::monopoly::moves::Moves;
@@ -36,22 +36,22 @@ pub fn walk<S: Width>(
     let zero = S::U8s::splat(simd, 0);
     for walkers in span.chunks(walker_lanes(simd)) {
         let mut dice = generators(simd, seed, walkers.indexes.start, Purpose::Dice);
-        let mut decks = Decks::deal(simd, moves, codes, seed, walkers.indexes.start);
+        let mut decks = apart!(simd, Decks::deal(simd, moves, codes, seed, walkers.indexes.start));
         let mut tokens = Tokens::<S> { squares: [zero; _], modes: [zero; _] };
         for stretch in pieces(0..span.life(), STRETCH) {
             for rolls in pieces(stretch.clone(), BLOCK_ROLLS) {
                 let length = (rolls.end - rolls.start) as usize;
-                block.throw(codes, &mut dice, length);
-                tokens.play(moves, codes, &mut decks, &mut block, length);
+                apart!(simd, block.throw(codes, &mut dice, length));
+                apart!(simd, tokens.play(moves, codes, &mut decks, &mut block, length));
                 if rolls.end > span.burn_in {
                     let counted = span.burn_in.saturating_sub(rolls.start) as usize..length;
-                    counter.add(block.padded(counted, walkers.count() as usize));
+                    apart!(simd, counter.add(block.padded(counted, walkers.count() as usize)));
                 }
             }
             control.advance((stretch.end - stretch.start) * u64::from(walkers.count()))?;
         }
     }
-    Ok(counter.finish(span.indexes.start))
+    Ok(apart!(simd, counter.finish(span.indexes.start)))
 }
 
 fn pieces(whole: Range<u64>, length: usize) -> impl Iterator<Item = Range<u64>> {

@@ -35,9 +35,29 @@ macro_rules! each {
 }
 pub(super) use each;
 
-#[inline(always)]
+/// Compiles `$body` as a function of its own, still with the instructions of `$simd`. The compiler takes minutes over one
+/// function that holds the whole engine.
+macro_rules! apart {
+    ($simd:expr, $body:expr) => {
+        $crate::monopoly::cpu::vectors::call(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(super) use apart;
+
+#[inline(never)]
+pub fn call<S: Width, T>(simd: S, body: impl FnOnce() -> T) -> T {
+    simd.vectorize(body)
+}
+
 pub fn generators<S: Width>(simd: S, seed: u64, first_walker: u32, purpose: Purpose) -> LaneGenerators<S> {
-    each!(vector => Generators::new(simd, seed, first_walker.wrapping_add((vector * S::U8s::LEN) as u32), purpose))
+    std::array::from_fn(|vector| {
+        let first_walker = first_walker.wrapping_add((vector * S::U8s::LEN) as u32);
+        apart!(simd, Generators::new(simd, seed, first_walker, purpose))
+    })
 }
 
 /// `let $name = $size; $body`, with a copy of `$body` for each of the `$usual` sizes, in which its loops unroll. A

@@ -5,11 +5,12 @@ mod one_by_one;
 mod random;
 
 use cycled::Cycled;
+use fearless_simd::prelude::*;
 use one_by_one::OneByOne;
 use random::Random;
 
 use super::codes::Codes;
-use super::vectors::{LaneBytes, VECTORS, each, generators, walker_lanes};
+use super::vectors::{LaneBytes, VECTORS, apart, each, generators, walker_lanes};
 use crate::board::rules::DeckOrder;
 use crate::monopoly::moves::Moves;
 use crate::random::Purpose;
@@ -40,7 +41,7 @@ impl<'a, S: Width> Decks<'a, S> {
     pub fn draw(&mut self, codes: &mut LaneBytes<S>, from: &LaneBytes<S>, rolls: &[Rolls<S>; VECTORS]) {
         match self {
             Self::Cycled(decks) => decks.draw(codes),
-            Self::Random(decks) => decks.draw(codes),
+            Self::Random(decks) => apart!(codes[0].token(), decks.draw(codes)),
             Self::OneByOne(decks) => decks.draw::<S>(codes, &each!(vector => from[vector] + rolls[vector].pips)),
         }
     }
