@@ -3,7 +3,7 @@
 //! SSE4.2 and NEON make those from pairs of registers, which is faster than code of their own width.
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::{__m256i, __m512i};
+use std::arch::x86_64::{__m256i, __m512i, _mm512_ternarylogic_epi32};
 
 use fearless_simd::{self as simd, prelude::*, u8x16};
 
@@ -37,6 +37,15 @@ pub trait Width: Simd {
     fn multiply_high(a: Self::U16s, b: Self::U16s) -> Self::U16s {
         let (front, back) = a.widening_mul(b);
         (front >> 16).relaxed_narrow(back >> 16)
+    }
+
+    /// Adds two bits to each bit of `sum`, and returns the carries.
+    #[inline(always)]
+    fn add_bits(sum: &mut Self::U8s, [a, b]: [Self::U8s; 2]) -> Self::U8s {
+        let odd = a ^ b;
+        let carry = (a & b) | (odd & *sum);
+        *sum ^= odd;
+        carry
     }
 }
 
@@ -107,4 +116,21 @@ impl Width for simd::Avx512 {
     type Mask32s = simd::mask32x16<Self>;
     const PERMUTES: bool = true;
     multiply_high_by_assembly!(Avx512, __m512i in zmm_reg);
+
+    /// Two instructions of ternary logic, which the compiler does not find.
+    #[inline(always)]
+    fn add_bits(sum: &mut Self::U8s, [a, b]: [Self::U8s; 2]) -> Self::U8s {
+        // Truth tables, with a bit for each value of the three inputs.
+        const MAJORITY: i32 = 0b1110_1000;
+        const PARITY: i32 = 0b1001_0110;
+        simd::kernel!(
+            #[inline(always)]
+            fn add(_level: Avx512, a: __m512i, b: __m512i, c: __m512i) -> [__m512i; 2] {
+                [_mm512_ternarylogic_epi32::<MAJORITY>(a, b, c), _mm512_ternarylogic_epi32::<PARITY>(a, b, c)]
+            }
+        );
+        let [carry, odd] = add(a.simd, a.into(), b.into(), (*sum).into());
+        *sum = odd.simd_into(a.simd);
+        carry.simd_into(a.simd)
+    }
 }

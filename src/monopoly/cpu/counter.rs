@@ -158,13 +158,13 @@ impl<S: Width> Sums<S> {
                 for (four, lines) in carried_fours.iter_mut().zip(lines.chunks_exact(4 * columns)) {
                     let mut carried_twos = [*ones; 2];
                     for (two, lines) in carried_twos.iter_mut().zip(lines.chunks_exact(2 * columns)) {
-                        *two = add_bits::<S>(ones, [to_bits(lines[column]), to_bits(lines[columns + column])]);
+                        *two = S::add_bits(ones, [to_bits(lines[column]), to_bits(lines[columns + column])]);
                     }
-                    *four = add_bits::<S>(twos, carried_twos);
+                    *four = S::add_bits(twos, carried_twos);
                 }
-                *eight = add_bits::<S>(fours, carried_fours);
+                *eight = S::add_bits(fours, carried_fours);
             }
-            let mut carried = add_bits::<S>(eights, carried_eights);
+            let mut carried = S::add_bits(eights, carried_eights);
             for digit in &mut higher[..Counter::<S>::DIGITS - 4] {
                 (*digit, carried) = (*digit ^ carried, *digit & carried);
             }
@@ -181,13 +181,4 @@ impl<S: Width> Sums<S> {
 #[inline(always)]
 fn one_hot<S: Width>(values: S::U8s) -> S::U8s {
     shuffle::<S>([1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0], values)
-}
-
-/// Adds two bits to each bit of `sum`, and returns the carries.
-#[inline(always)]
-fn add_bits<S: Width>(sum: &mut S::U8s, [a, b]: [S::U8s; 2]) -> S::U8s {
-    let odd = a ^ b;
-    let carry = (a & b) | (odd & *sum);
-    *sum ^= odd;
-    carry
 }

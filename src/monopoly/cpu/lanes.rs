@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::monopoly::moves::Moves;
 use crate::monopoly::tally::Tally;
 use crate::random::Purpose;
-use crate::random::lanes::{Rolls, Words};
+use crate::random::lanes::Words;
 use crate::sampling::Span;
 use crate::width::Width;
 
@@ -61,7 +61,9 @@ fn pieces(whole: Range<u64>, length: usize) -> impl Iterator<Item = Range<u64>> 
 struct RollBlock<S: Width> {
     /// For one vector of walkers at a time.
     words: [Words<S>; BLOCK_ROLLS / 2],
-    rolls: [[Rolls<S>; VECTORS]; BLOCK_ROLLS],
+    /// The two parts of each roll. With AVX-512 a mask is an eighth of a vector, and beside it would be padded to a whole one.
+    pips: [LaneBytes<S>; BLOCK_ROLLS],
+    alike: [[S::Mask8s; VECTORS]; BLOCK_ROLLS],
     /// Where each roll ended.
     squares: [LaneBytes<S>; BLOCK_ROLLS],
 }
@@ -70,8 +72,8 @@ impl<S: Width> RollBlock<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
         let zero = S::U8s::splat(simd, 0);
-        let rolls = [[Rolls { pips: zero, alike: zero.simd_eq(0) }; _]; _];
-        Self { words: [[S::U32s::splat(simd, 0); _]; _], rolls, squares: [[zero; _]; _] }
+        let bytes = [[zero; _]; _];
+        Self { words: [[S::U32s::splat(simd, 0); _]; _], pips: bytes, alike: [[zero.simd_eq(0); _]; _], squares: bytes }
     }
 
     #[inline(always)]
@@ -79,7 +81,10 @@ impl<S: Width> RollBlock<S> {
         let words = &mut self.words[..length.div_ceil(codes.dice.rolls_per_word())];
         for (vector, generators) in dice.iter_mut().enumerate() {
             generators.fill(codes.dice.per_word, words);
-            codes.dice.roll::<S>(words, |place, rolls| self.rolls[place % BLOCK_ROLLS][vector] = rolls);
+            codes.dice.roll::<S>(words, |place, rolls| {
+                self.pips[place % BLOCK_ROLLS][vector] = rolls.pips;
+                self.alike[place % BLOCK_ROLLS][vector] = rolls.alike;
+            });
         }
     }
 
@@ -120,7 +125,7 @@ impl<S: Width> Tokens<S> {
         let Self { squares, modes } = in_memory(self);
         let (mut from, simd) = (&*squares, squares[0].token());
         let jail = S::U8s::splat(simd, moves.jail);
-        for (rolls, ended) in block.rolls[..length].iter().zip(&mut block.squares) {
+        for ((pips, alike), ended) in block.pips[..length].iter().zip(&block.alike).zip(&mut block.squares) {
             let ended = in_memory(ended);
             unrolled! {
                 steps = codes.steps.blocks(simd), usually 1;
@@ -128,16 +133,15 @@ impl<S: Width> Tokens<S> {
                 {
                     let (steps, landings) = (codes.steps.load(simd, steps), codes.landings.load(simd, landings));
                     for vector in 0..VECTORS {
-                        let Rolls { pips, alike } = rolls[vector];
                         // A mask is -1 where it is true.
-                        let step = steps.look_up(modes[vector] - alike.to_vector().cast_unsigned());
+                        let step = steps.look_up(modes[vector] - alike[vector].to_vector().cast_unsigned());
                         let halts = step.cast_signed().simd_lt(0);
-                        ended[vector] = halts.select(jail, landings.look_up(from[vector] + pips));
+                        ended[vector] = halts.select(jail, landings.look_up(from[vector] + pips[vector]));
                         modes[vector] = step & !HALTS;
                     }
                 }
             }
-            decks.draw(ended, from, rolls);
+            decks.draw(ended, from, pips);
             if let Some(jailed_mode) = codes.jailed_mode.map(|mode| S::U8s::splat(simd, mode)) {
                 for (ended, mode) in ended.iter_mut().zip(&mut *modes) {
                     let jailed = ended.simd_eq(codes.jailed);

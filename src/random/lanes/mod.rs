@@ -6,7 +6,7 @@
 mod dice;
 mod limbs;
 
-pub use dice::{DiceLanes, Rolls};
+pub use dice::DiceLanes;
 use fearless_simd::prelude::*;
 use limbs::Limbs;
 

@@ -10,11 +10,10 @@ use one_by_one::OneByOne;
 use random::Random;
 
 use super::codes::Codes;
-use super::vectors::{LaneBytes, VECTORS, apart, each, generators, walker_lanes};
+use super::vectors::{LaneBytes, apart, each, generators, walker_lanes};
 use crate::board::rules::DeckOrder;
 use crate::monopoly::moves::Moves;
 use crate::random::Purpose;
-use crate::random::lanes::Rolls;
 use crate::width::Width;
 
 pub enum Decks<'a, S: Width> {
@@ -36,13 +35,13 @@ impl<'a, S: Width> Decks<'a, S> {
         }
     }
 
-    /// Draws cards until no lane's code asks for one. The codes are those of a token `from` a square, after `rolls`.
+    /// Draws cards until no lane's code asks for one. The codes are those of a token `from` a square, after moving by `pips`.
     #[inline(always)]
-    pub fn draw(&mut self, codes: &mut LaneBytes<S>, from: &LaneBytes<S>, rolls: &[Rolls<S>; VECTORS]) {
+    pub fn draw(&mut self, codes: &mut LaneBytes<S>, from: &LaneBytes<S>, pips: &LaneBytes<S>) {
         match self {
             Self::Cycled(decks) => decks.draw(codes),
             Self::Random(decks) => apart!(codes[0].token(), decks.draw(codes)),
-            Self::OneByOne(decks) => decks.draw::<S>(codes, &each!(vector => from[vector] + rolls[vector].pips)),
+            Self::OneByOne(decks) => decks.draw::<S>(codes, &each!(vector => from[vector] + pips[vector])),
         }
     }
 }
