@@ -121,9 +121,8 @@ fn a_failed_run_or_write_leaves_the_old_file() {
     folder.feed("yut --batch - --output old", "9\n").exits(2);
     folder.run("yut --batch old --output old").fails(2, "named twice");
     for command in ["monopoly --rolls 1e4 --format json", "yut --all --format csv"] {
-        folder
-            .shell(&format!("trap '' XFSZ; ulimit -f 1; dicewalk {command} --output old"))
-            .fails(3, "cannot write old");
+        let failed = folder.shell(&format!("trap '' XFSZ; ulimit -f 1; dicewalk {command} --output old"));
+        assert!(failed.exits(3).says("cannot write old").out.len() > 1024);
     }
     assert_eq!(folder.read("old"), "precious");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);

@@ -51,6 +51,42 @@ fn a_checkpoint_has_one_run_at_a_time_and_a_kill_leaves_nothing_for_long() {
     assert_eq!(folder.shell("ls -A").out, "c\n");
 }
 
+/// Puts a `flock` with this body in the place of the system's.
+#[cfg(target_os = "linux")]
+fn with_flock(body: &str) -> Folder {
+    let folder = Folder::with_environment(&[("LD_PRELOAD", "./flock.so")]);
+    let includes = ["errno.h", "fcntl.h", "sys/file.h"].map(|header| format!("#include <{header}>\n")).concat();
+    folder.write("flock.c", format!("{includes}int flock(int file, int operation) {{ {body} }}"));
+    folder.shell("cc -D_GNU_SOURCE -shared -fPIC flock.c -o flock.so").ok();
+    folder
+}
+
+/// Linux's NFS client makes it a lock on a range of bytes, which needs a file that is open for writing.
+#[test]
+#[cfg(target_os = "linux")]
+fn the_lock_holds_on_nfs() {
+    let folder = with_flock(
+        "struct flock whole = {0};
+         whole.l_type = operation & LOCK_UN ? F_UNLCK : F_WRLCK;
+         return fcntl(file, operation & LOCK_NB ? F_OFD_SETLK : F_OFD_SETLKW, &whole);",
+    );
+    let job = "monopoly --rolls 4e12 --walkers 4e9 --backend cpu";
+    let child = start_until(&folder, job, 0);
+    let second = folder.shell(&format!("timeout 20 dicewalk {job} --checkpoint c"));
+    stop(&folder, child, "INT").exits(130);
+    second.fails(2, "another run is using");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn only_the_errors_that_mean_no_locks_are_forgiven() {
+    let job = "monopoly --rolls 1e4 --checkpoint c";
+    for error in ["ENOLCK", "ENOSYS", "EOPNOTSUPP"] {
+        with_flock(&format!("errno = {error}; return -1;")).run(job).ok().says("with no locks");
+    }
+    with_flock("errno = EIO; return -1;").run(job).fails(3, "cannot write c");
+}
+
 #[test]
 fn output_follows_a_dangling_link_and_a_pipe_with_no_reader_obeys_a_signal() {
     let folder = Folder::new();

@@ -60,11 +60,57 @@ fn several_records_make_one_table_and_a_chart() {
     assert_eq!(record["settings"]["workloads"], json!(["monopoly-2d4"]));
 
     folder.run("show bench.json new.json --svg fleet.svg").ok().says("yut-count (games/s)").says("not a GPU's");
-    folder.run("show bench.json new.json --format markdown").ok().says(r"| =rack \<7>\|");
+    folder.run("show bench.json new.json --format markdown").ok().says(r"| =rack \<7\>\|");
     folder.run("show bench.json new.json --format csv").ok().says("\n'=rack <7>|,");
     let chart = folder.read("fleet.svg");
     let chart = roxmltree::Document::parse(&chart).unwrap();
     assert!(chart.descendants().any(|node| node.text().is_some_and(|text| text.contains("=rack <7>|: cpu"))));
+}
+
+#[test]
+fn a_card_that_is_far_slower_than_its_model_is_marked() {
+    let folder = Folder::new();
+    folder.run(&format!("{QUICK} --backend cpu --output base.json")).ok();
+    for (file, name, rate) in
+        [("a", "RTX 4090", 100.0), ("b", "RTX 4090", 90.0), ("c", "RTX 4090", 45.0), ("d", "GT 710", 1.0)]
+    {
+        record_of(&folder, file, &[], &[(name, "vulkan", None, rate)]);
+    }
+    let table = folder.run("show a b c d").ok().out;
+    let marked = Vec::from_iter(table.lines().filter(|line| line.contains("SLOW:")));
+    assert!(matches!(marked[..], [line] if line.contains("(c)") && line.contains("SLOW: 50%")), "{table}");
+}
+
+#[test]
+fn the_gate_tells_noise_from_a_fall_and_warns_of_a_broken_baseline() {
+    let folder = Folder::new();
+    folder.run(&format!("{QUICK} --backend cpu --output base.json")).ok();
+    for (file, rates) in [("old", [90, 100, 110]), ("noisy", [70, 80, 95]), ("slow", [79, 80, 81])] {
+        folder.edit_json("base.json", file, |record| {
+            for (field, rate) in ["min", "median", "max"].into_iter().zip(rates) {
+                record["results"][0][field] = rate.into();
+            }
+        });
+    }
+    folder.run("compare old noisy --fail-below 0.9").exits(1).says("within the measured spread");
+    assert!(!folder.run("compare old slow --fail-below 0.9").exits(1).out.contains("spread"));
+    folder.shell("timeout -s INT 1 dicewalk bench --backend cpu --time 60s --output cut.json || test -s cut.json").ok();
+    folder.run("compare cut.json old").says("that was interrupted, so it may lack results");
+}
+
+#[test]
+fn records_of_verify_make_one_table_of_machines() {
+    let folder = Folder::new();
+    let verify = "verify --backend cpu --only euler";
+    folder.run(&format!("{verify} --label good --output good.json")).ok();
+    folder.run(&format!("{verify} --label bad --inject-fault --output bad.json")).exits(1);
+    let record = folder.json("show good.json");
+    assert!(record["host"].is_string() && record["date"].is_string());
+    assert_eq!(record["versions"]["dicewalk"], env!("CARGO_PKG_VERSION"));
+    let table = folder.run("show good.json bad.json --format csv").ok().out;
+    let rows = table.lines().map(|line| Vec::from_iter(line.split(','))).map(|row| [row[0], row[3], row[6]]);
+    assert_eq!(Vec::from_iter(rows.skip(1)), [["good", "passed", ""], ["bad", "FAILED", "euler"]]);
+    folder.run("show good.json bad.json").ok().says("1 of 2 machines passed");
 }
 
 #[test]

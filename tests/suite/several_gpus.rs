@@ -35,6 +35,12 @@ fn the_others_finish_the_work_of_a_device_that_is_lost() {
 }
 
 #[test]
+fn a_sweep_lists_a_device_that_was_lost() {
+    let swept = run("play --games 2e4 --rounds 20 --sweep reserve=0,100 --adapter 0,1 --inject-fault=device").ok();
+    assert!(swept.out.lines().any(|line| line.contains("gpu #0") && line.contains("failed")), "{}", swept.out);
+}
+
+#[test]
 fn a_mismatch_names_its_device() {
     let ran = run(&format!("{JOB} --adapter 0,1 --inject-fault")).fails(1, "differs from the reference");
     let device = ran.err.split_once("engine: gpu #").unwrap().1.chars().next().unwrap();

@@ -50,7 +50,6 @@ fn titles_headers_and_columns_that_are_not_rolls() {
         "roll 1;roll 2;roll 3\n5;2;1\n1;2;1",
         "Week 3 puzzles,,\n\n1st,2nd,3rd\n5,2,1\n1,2,1",
         "My puzzles,,\n5,2,1\n1,2,1",
-        ",a,b,c\n,5,2,1\n,1,2,1",
         "n1,n2,n3\n5,2,1\n1,2,1",
         "moves1,moves2,moves3\n5,2,1\n1,2,1",
         "2024-05-01,,\nRoll #1,Roll #2,Roll #3\n5,2,1\n1,2,1",
@@ -68,6 +67,7 @@ fn titles_headers_and_columns_that_are_not_rolls() {
         );
     }
     let with_more_columns = [
+        ",a,b,c\n,5,2,1\n,1,2,1",
         "ID,a,b,c\n1,5,2,1\n20,1,2,1",
         ",0,1,2\n0,5,2,1\n1,1,2,1",
         "\"\",\"a\",\"b\",\"c\"\n\"1\",5,2,1\n\"2\",1,2,1",

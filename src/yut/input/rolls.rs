@@ -29,7 +29,7 @@ pub fn check_plain(text: &str) -> Result<()> {
 
 pub fn not_a_list(text: &str) -> Result<()> {
     refuse!(
-        "`{}` is not plainly a list of rolls; part them all in one way, and take out or name any other column",
+        "`{}` is not plainly a list of rolls; use one kind of separator, and take out any other column or give the file a header",
         shortened(text.trim(), 40)
     )
 }
