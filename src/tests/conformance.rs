@@ -33,13 +33,16 @@ pub fn engines() -> MutexGuard<'static, Vec<Engine>> {
 }
 
 fn conforms(board: &Board, seed: u64, home: Home, spans: &[Span]) {
+    conforms_on(&engines(), board, seed, home, spans);
+}
+
+fn conforms_on(engines: &[Engine], board: &Board, seed: u64, home: Home, spans: &[Span]) {
     let walk = |engine: &Engine| {
         // Room for only a small wave, so that larger spans take several.
         let mut walkers =
             Runner::<Walkers>::new(engine, Walkers { board: board.clone(), seed, home: Some(home) }, 1).unwrap();
         spans.iter().map(|span| walkers.run(span, &Control::default()).unwrap()).collect::<Vec<_>>()
     };
-    let engines = engines();
     let expected = walk(&engines[0]);
     for engine in &engines[1..] {
         for ((span, found), expected) in spans.iter().zip(walk(engine)).zip(&expected) {
@@ -56,6 +59,7 @@ fn monopoly_at_awkward_sizes() {
         (0..1, 5, 70_000),
         (63..65, 1, 2),
         (0..257, 3, 4),
+        (5..518, 33, 31),
         (7..264, 256, 477),
         (0..16_385, 2, 9),
         (11..40_000, 0, 3),
@@ -99,6 +103,18 @@ fn the_longest_chains_of_cards_stay_within_a_drivers_loop_limit() {
     let toml = "name = 'cards'\nsquares = [{ name = 'A', draw = 'd' }, { name = 'B', draw = 'd' }]\n\
                 decks.d = [{ move = 1, copies = 31 }, { goto = 0, copies = 30 }]\nrules = { decks = 'random', dice = '4d100' }";
     conforms(&Board::parse(toml).unwrap(), 0, Home::Uniform, &[Span { indexes: 0..512, burn_in: 0, steps: 5000 }]);
+}
+
+/// A byte permute covers 64 squares or landings, and a pair of them 128. With 2d2 there are two more landings than squares.
+#[test]
+fn boards_at_the_edges_of_a_permute() {
+    let on_the_cpu = Vec::from_iter(engines().iter().filter(|engine| engine.gpu().is_none()).cloned());
+    for squares in (61..=65).chain(125..=129).chain(190..=193) {
+        let plain = "'s', ".repeat(squares - 1);
+        let toml = format!("name = 'edges'\nsquares = [{{ name = 'a', move = -1 }}, {plain}]\nrules.dice = '2d2'");
+        let span = Span { indexes: 9..600, burn_in: 5, steps: 300 };
+        conforms_on(&on_the_cpu, &Board::parse(&toml).unwrap(), 3, Home::Uniform, &[span]);
+    }
 }
 
 /// Generated boards seldom suit the vector decks, since their cards tend to lead round in circles.
