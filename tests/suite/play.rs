@@ -27,14 +27,13 @@ fn located(word: &str) -> String {
     folders.iter().find(|path| std::path::Path::new(path).is_file()).map_or(word.into(), |path| format!("'{path}'"))
 }
 
+/// Most of the time goes to compiling shaders, so the adapters take the cases in turn.
 fn assert_cases_on_every_engine(file: &str) {
-    let adapters = (0..json("devices")["adapters"].as_array().unwrap().len()).map(|index| format!("--adapter {index}"));
-    let engines: Vec<String> =
-        ["--backend reference".into(), "--backend cpu".into()].into_iter().chain(adapters).collect();
-    for mut case in stored(file).as_array().unwrap().clone() {
+    let adapters = (0..json("devices")["adapters"].as_array().unwrap().len()).cycle();
+    for (mut case, adapter) in stored(file).as_array().unwrap().clone().into_iter().zip(adapters) {
         let flags = case.as_object_mut().unwrap().remove("flags").unwrap();
         let flags = Vec::from_iter(flags.as_str().unwrap().split(' ').map(located)).join(" ");
-        for engine in &engines {
+        for engine in ["--backend reference", "--backend cpu", &format!("--adapter {adapter}")] {
             assert_eq!(tally(&json(&format!("play {flags} {engine} --check off"))), case, "{flags} {engine}");
         }
     }
@@ -75,7 +74,7 @@ fn about_an_eighth_of_two_player_games_without_trades_never_end() {
 #[test]
 fn a_fault_is_narrowed_down_to_one_game_that_can_be_repeated() {
     for flags in ["--backend gpu", "--backend cpu --shard 2/2 --sweep bid=90,80 --player reserve=3"] {
-        let subject = if flags.contains("shard") { "game 500 differs" } else { "game 0 differs" };
+        let subject = if flags.contains("shard") { "game 500 of seed 0 at table 1 differs" } else { "game 0 differs" };
         let ran = run(&format!("play --games 1000 {flags} --inject-fault")).fails(1, subject).says("cash at the end");
         run(&ran.repeat_command()).fails(1, subject);
         run(&ran.repeat_command().replace("--inject-fault", "")).ok().says(" 1 game of");
