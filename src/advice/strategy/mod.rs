@@ -20,8 +20,8 @@ use crate::text::with_commas;
 const USUAL_BUDGET: u64 = 20_000_000;
 const LEAST_BUDGET: u64 = 10_000;
 /// The twentieths of the budget for each stage.
-const SEARCHING: u32 = 10;
-const PRUNING: u32 = 7;
+const SEARCHING: u32 = 9;
+const PRUNING: u32 = 8;
 const CONFIRMING: u32 = 3;
 
 pub fn best_reply(

@@ -9,7 +9,7 @@ use crate::sampling::SURE;
 
 /// The standard errors by which a move must gain, in all the rounds so far, to be kept after each. As the worthless ones go,
 /// the rest get more games.
-const HURDLES: [f64; 4] = [0.0, 1.0, 2.0, 3.0];
+const HURDLES: [f64; 4] = [0.0, 0.8, 1.6, 2.4];
 /// What gains by this many needs no more games.
 const SETTLED: f64 = 5.0;
 
