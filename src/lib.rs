@@ -77,7 +77,9 @@ pub mod internal {
     pub use crate::cli::run_command_line;
     pub use crate::cpu::{Cpu, CpuPath};
     pub use crate::engine::{Engine, Processor};
-    pub use crate::gpu::{AnyCard, Binding, Dispatch, Feed, Gpu, Kernel, Readout, Shader, adapters, queue};
+    pub use crate::gpu::{
+        AnyCard, Binding, Choice, Chooser, Dispatch, Feed, Gpu, Kernel, Readout, Shader, adapters, queue,
+    };
     pub use crate::model::gpu::STEPS_PER_CYCLE;
     pub use crate::model::simulation::Model;
     pub use crate::monopoly::gpu::shader as monopoly_shader;

@@ -1,7 +1,7 @@
 //! The shaders as machine code for AMD cards, which says more about a real GPU than any software adapter's timing.
 //!
 //! `cargo bench --bench gpu_code` needs Mesa's Vulkan drivers, and no GPU. Add `-- --listing` to see the walkers' hot
-//! loop, or `-- --paths` for the cost of each path of whole games.
+//! loop, `-- --paths` for the cost of each path of whole games, or `-- --schedules` for the cost of each of their schedules.
 
 mod hot_loop;
 mod own_game;
@@ -32,7 +32,7 @@ fn main() -> Result<()> {
     let drivers: Vec<_> = manifests.filter(|path| path.to_string_lossy().contains("radeon_icd")).collect();
     ensure!(!drivers.is_empty(), "Mesa's AMD driver is missing (Debian and Ubuntu: apt install mesa-vulkan-drivers)");
     own_game::check_yardstick()?;
-    let uses = paths::STYLES.iter().map(|style| paths::uses(&paths::setup(style)?)).collect::<Result<Vec<_>>>()?;
+    let uses = paths::cases(has_flag("--schedules"))?.iter().map(paths::uses).collect::<Result<Vec<_>>>()?;
     let uses = serde_json::to_string(&uses)?;
     for (name, family) in CARDS {
         println!("\n{name} ({family})");
@@ -101,12 +101,13 @@ fn report(is_headline: bool) -> Result<()> {
         }
         println!();
     }
-    let is_asked_for = |flag: &str| is_headline && std::env::args().any(|argument| argument == flag);
+    let is_asked_for = |flag: &str| is_headline && has_flag(flag);
     let names = paths::names(&kernels[0].2);
     let uses: Vec<Vec<_>> = serde_json::from_str(&std::env::var(USES_VARIABLE)?)?;
-    for (style, uses) in paths::STYLES.iter().zip(uses) {
-        let lengths = paths::lengths(&compile(&paths::marked(&paths::setup(style)?), "play")?.assembly, names.len())?;
-        paths::report(style, &names, &lengths, &uses, is_asked_for("--paths"))?;
+    println!();
+    for (case, uses) in paths::cases(has_flag("--schedules"))?.iter().zip(uses) {
+        let lengths = paths::lengths(&compile(&paths::marked(case), "play")?.assembly, names.len())?;
+        paths::report(case, &names, &lengths, &uses, is_asked_for("--paths"))?;
     }
     if is_headline {
         if is_asked_for("--listing") {
@@ -115,6 +116,10 @@ fn report(is_headline: bool) -> Result<()> {
         println!("\n{per_roll:.1} instructions per roll");
     }
     Ok(())
+}
+
+fn has_flag(flag: &str) -> bool {
+    std::env::args().any(|argument| argument == flag)
 }
 
 fn compile(shader: &Shader, entry_point: &str) -> Result<radv::Compiled> {

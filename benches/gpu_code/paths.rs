@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
-use dicewalk::internal::play_gpu::{self, STEPS_PER_CYCLE};
+use dicewalk::internal::play_gpu::{self, STEPS_PER_CYCLE, Schedule};
 use dicewalk::internal::queue::{Games, Parameters, QueueCounters, RESULTS};
-use dicewalk::internal::{AnyCard, Gpu, Setup, Shader, adapters, play_shader};
+use dicewalk::internal::{Choice, Chooser, Gpu, Setup, Shader, adapters, play_shader};
 use dicewalk::{Board, Table};
 
 use crate::hot_loop::Listing;
@@ -23,8 +23,35 @@ const CYCLES: Range<u32> = 30..530;
 /// Among the shader's counts, past those that games of 300 rounds use.
 const SPARE_COUNTS: usize = 1400;
 
-/// The default job, and the same with dealers.
-pub const STYLES: [&str; 2] = ["simple", "dealer"];
+/// The default job in one style, with one schedule.
+pub struct Case {
+    style: &'static str,
+    setup: Setup,
+    chosen: Vec<(&'static str, &'static str)>,
+}
+
+impl Chooser for Case {
+    fn value(&self, choice: &Choice) -> &'static str {
+        self.chosen.iter().find(|(name, _)| *name == choice.name).map_or(choice.on_hardware, |&(_, value)| value)
+    }
+}
+
+/// Each style with its usual schedule, or with every one.
+pub fn cases(of_every_schedule: bool) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for style in ["simple", "dealer"] {
+        let Schedule { steps_per_purchase: buying, purchases_per_rare_paths: rare_paths } =
+            Schedule::of(&setup(style)?);
+        let tried = |choice: &Choice| if of_every_schedule { choice.values.to_vec() } else { vec![choice.on_hardware] };
+        for steps in tried(&buying) {
+            for purchases in tried(&rare_paths) {
+                let chosen = vec![(buying.name, steps), (rare_paths.name, purchases)];
+                cases.push(Case { style, setup: setup(style)?, chosen });
+            }
+        }
+    }
+    Ok(cases)
+}
 
 pub fn setup(style: &str) -> Result<Setup> {
     Ok(Setup::new(Table::new(&Board::load("us")?, &vec![format!("style={style}"); 4])?, 0, false))
@@ -35,8 +62,8 @@ pub fn names(shader: &Shader) -> Vec<&str> {
 }
 
 /// The shader with `statement` at the start of each path, and with `more` at its end.
-fn with_statements(setup: &Setup, statement: impl Fn(usize) -> String, more: &str) -> Shader {
-    let (shader, mut paths) = (play_shader(setup, &AnyCard), 0..);
+fn with_statements(case: &Case, statement: impl Fn(usize) -> String, more: &str) -> Shader {
+    let (shader, mut paths) = (play_shader(&case.setup, case), 0..);
     let line = |line: &str| {
         let path = line.trim().starts_with(COMMENT).then(|| paths.next()).flatten();
         path.map_or_else(|| line.into(), &statement) + "\n"
@@ -44,10 +71,10 @@ fn with_statements(setup: &Setup, statement: impl Fn(usize) -> String, more: &st
     Shader::new(shader.source.lines().map(line).collect::<String>() + more, shader.constants, shader.entry_points)
 }
 
-pub fn marked(setup: &Setup) -> Shader {
-    let paths = names(&play_shader(setup, &AnyCard)).len();
+pub fn marked(case: &Case) -> Shader {
+    let paths = names(&play_shader(&case.setup, case)).len();
     let marks = format!("var<workgroup> marks: array<array<atomic<u32>, WORKGROUP_SIZE>, {paths}>;");
-    with_statements(setup, |path| format!("atomicXor(&marks[{path}][lane], lane);"), &marks)
+    with_statements(case, |path| format!("atomicXor(&marks[{path}][lane], lane);"), &marks)
 }
 
 /// The instructions of each path, in the assembly of the marked shader. A path lasts until the next one, or to the end of
@@ -81,8 +108,8 @@ pub fn lengths(assembly: &str, paths: usize) -> Result<Vec<f64>> {
 }
 
 /// For each path, how often the wave took it and how often its lanes did, for every 32 rolls.
-pub fn uses(setup: &Setup) -> Result<Vec<(f64, f64)>> {
-    let plain = play_shader(setup, &AnyCard);
+pub fn uses(case: &Case) -> Result<Vec<(f64, f64)>> {
+    let plain = play_shader(&case.setup, case);
     let (names, steps) = (names(&plain), 1 + STEPS_PER_CYCLE as usize);
     let paths = names.len();
     // The first row is of totals. Each later one is a step with whatever follows it, and has the most times that any lane
@@ -103,7 +130,7 @@ pub fn uses(setup: &Setup) -> Result<Vec<(f64, f64)>> {
         }}"
     );
     let gpu = Gpu::open(adapters().first().context("there is no adapter")?)?;
-    let mut queue = play_gpu::queue(&gpu, setup, with_statements(setup, count, &counting), 10_000, 1)?;
+    let mut queue = play_gpu::queue(&gpu, &case.setup, with_statements(case, count, &counting), 10_000, 1)?;
     queue.make_room(256)?;
 
     let (mut uses, start) = (vec![(0.0, 0.0); paths], QueueCounters::WORDS + SPARE_COUNTS);
@@ -122,7 +149,7 @@ pub fn uses(setup: &Setup) -> Result<Vec<(f64, f64)>> {
 }
 
 /// Prints the cost of each path if `in_full`, and the sum.
-pub fn report(style: &str, names: &[&str], lengths: &[f64], uses: &[(f64, f64)], in_full: bool) -> Result<()> {
+pub fn report(case: &Case, names: &[&str], lengths: &[f64], uses: &[(f64, f64)], in_full: bool) -> Result<()> {
     let mut total = 0.0;
     if in_full {
         println!("\n{:<30}{:>13}{:>13}{:>13}{:>7}", "path", "instructions", "wave enters", "lanes in it", "cost");
@@ -142,6 +169,7 @@ pub fn report(style: &str, names: &[&str], lengths: &[f64], uses: &[(f64, f64)],
             );
         }
     }
-    println!("\nwhole games, {style}: {total:.0} instructions for each 32 rolls");
+    let schedule = Vec::from_iter(case.chosen.iter().map(|(name, value)| format!("{name}={value}"))).join(", ");
+    println!("whole games, {} ({schedule}): {total:.0} instructions for each 32 rolls", case.style);
     Ok(())
 }

@@ -1,25 +1,36 @@
-//! The workload of whole games: the default job's.
+//! The workloads of whole games: the default job's, and the same with dealers.
 
 use super::Workload;
 use super::calibration::Tunable;
 use super::spans::Spans;
 use crate::board::Board;
-use crate::play::gpu::CHOICES;
+use crate::error::Result;
+use crate::gpu::Choice;
+use crate::play::gpu::{CHOICES, CHOICES_FOR_DEALERS};
 use crate::play::simulation::GameSimulation;
 use crate::play::table::Table;
 use crate::verify;
 
-/// The first trial and the first workload share a shader, so each candidate is compiled once.
-pub fn tunable() -> Tunable {
-    Tunable { choices: CHOICES, workload: workloads().remove(0), trial: verify::play::trials().remove(0) }
+/// The trial and the workload of one name share a shader, so each candidate is compiled once.
+pub fn tunables() -> Vec<Tunable> {
+    let tunable = |(workload, choices): (Workload, &'static [Choice])| {
+        let trial = verify::play::trials().into_iter().find(|trial| trial.name == workload.name);
+        Tunable { choices, workload, trial: trial.expect("each workload has a trial of its name") }
+    };
+    workloads().into_iter().zip([CHOICES, CHOICES_FOR_DEALERS]).map(tunable).collect()
 }
 
 pub fn workloads() -> Vec<Workload> {
-    vec![Workload {
-        name: "play",
-        unit: "games/s",
-        prepare: |engine| {
-            Spans::prepare(engine, GameSimulation::new(Table::new(&Board::load("us")?, &[""; 4])?, 0, false), 300)
+    vec![
+        Workload { name: "play", unit: "games/s", prepare: |engine| Spans::prepare(engine, four_of("simple")?, 300) },
+        Workload {
+            name: "play-dealers",
+            unit: "games/s",
+            prepare: |engine| Spans::prepare(engine, four_of("dealer")?, 300),
         },
-    }]
+    ]
+}
+
+fn four_of(style: &str) -> Result<GameSimulation> {
+    Ok(GameSimulation::new(Table::new(&Board::load("us")?, &vec![format!("style={style}"); 4])?, 0, false))
 }

@@ -20,5 +20,6 @@ pub fn workloads() -> Vec<Workload> {
 }
 
 pub fn tunables() -> Vec<Tunable> {
-    vec![bench::monopoly::tunable(), bench::play::tunable(), bench::yut::tunable()]
+    let lists = [vec![bench::monopoly::tunable()], bench::play::tunables(), vec![bench::yut::tunable()]];
+    lists.into_iter().flatten().collect()
 }

@@ -13,7 +13,7 @@ fn every_candidate_is_right_and_the_profile_changes_no_count() {
     let device = folder.json("calibrate --time 1ms")["devices"][0].clone();
     let choices = device["choices"].as_array().unwrap();
     let candidates = Vec::from_iter(choices.iter().flat_map(|choice| choice["candidates"].as_array().unwrap()));
-    assert!(candidates.len() == 16 && candidates.iter().all(|candidate| candidate["ratio"].as_f64().unwrap() > 0.0));
+    assert!(candidates.len() == 21 && candidates.iter().all(|candidate| candidate["ratio"].as_f64().unwrap() > 0.0));
     let chosen = choices.iter().map(|choice| (choice["name"].as_str().unwrap(), choice["chosen"].clone()));
     assert_eq!(folder.json(BENCH)["results"][0]["profile"], Value::from_iter(chosen));
     assert_eq!(folder.json(&format!("{BENCH} --no-profile"))["results"][0]["profile"], Value::Null);

@@ -19,12 +19,36 @@ use crate::random;
 use crate::sampling::{self, GpuEngine, Queued};
 
 const WORKGROUP_SIZE: Choice = Choice::new("games.workgroup", &["32", "64"], "64");
-/// A purchase is offered after this many steps, and the rare paths after this many purchases.
-const STEPS_PER_PURCHASE: Choice = Choice::new("games.buying", &["2", "4", "8"], "4");
-const PURCHASES_PER_RARE_PATHS: Choice = Choice::new("games.rare-paths", &["1", "2", "3", "4"], "2");
 const CHECKS: Choice = Choice::of_checks("games.checks");
+/// Dealers take the rare paths far more often. The usual values are those that cost a wave the fewest instructions.
+const SIMPLE: Schedule = Schedule {
+    steps_per_purchase: Choice::new("games.buying", &["2", "4", "8"], "4"),
+    purchases_per_rare_paths: Choice::new("games.rare-paths", &["1", "2", "3", "4"], "2"),
+};
+const DEALERS: Schedule = Schedule {
+    steps_per_purchase: Choice::new("dealers.buying", &["2", "4", "8"], "2"),
+    purchases_per_rare_paths: Choice::new("dealers.rare-paths", &["1", "2", "3", "4"], "2"),
+};
 #[cfg(feature = "cli")]
-pub const CHOICES: &[Choice] = &[WORKGROUP_SIZE, STEPS_PER_PURCHASE, PURCHASES_PER_RARE_PATHS, CHECKS];
+pub const CHOICES: &[Choice] = &[WORKGROUP_SIZE, SIMPLE.steps_per_purchase, SIMPLE.purchases_per_rare_paths, CHECKS];
+#[cfg(feature = "cli")]
+pub const CHOICES_FOR_DEALERS: &[Choice] = &[DEALERS.steps_per_purchase, DEALERS.purchases_per_rare_paths];
+
+/// How often a wave is offered the dearer paths.
+pub struct Schedule {
+    pub steps_per_purchase: Choice,
+    pub purchases_per_rare_paths: Choice,
+}
+
+impl Schedule {
+    pub fn of(setup: &Setup) -> Self {
+        if setup.has_dealers() { DEALERS } else { SIMPLE }
+    }
+
+    fn rare_paths_per_cycle(&self, device: &impl Chooser) -> u32 {
+        STEPS_PER_CYCLE / (device.number(&self.steps_per_purchase) * device.number(&self.purchases_per_rare_paths))
+    }
+}
 
 /// Every number of steps between rare paths divides it.
 pub const STEPS_PER_CYCLE: u32 = 96;
@@ -35,6 +59,7 @@ pub fn shader(setup: &Setup, device: &impl Chooser) -> Shader {
     let table = setup.table();
     let (layout, board, dice) = (Layout::new(table), &table.board, table.board.rules.dice);
     let modes = Modes::new(board);
+    let schedule = Schedule::of(setup);
     let constants = [
         ("PLAYERS", table.players.len() as u32),
         ("PROPERTIES", layout.properties as u32),
@@ -67,9 +92,9 @@ pub fn shader(setup: &Setup, device: &impl Chooser) -> Shader {
         ("LISTED_AT", layout.listed),
         ("BUILDINGS_AT", layout.buildings),
         ("PILES_AT", layout.piles),
-        ("STEPS_PER_PURCHASE", device.number(&STEPS_PER_PURCHASE)),
-        ("PURCHASES_PER_RARE_PATHS", device.number(&PURCHASES_PER_RARE_PATHS)),
-        ("RARE_PATHS_PER_CYCLE", rare_paths_per_cycle(device)),
+        ("STEPS_PER_PURCHASE", device.number(&schedule.steps_per_purchase)),
+        ("PURCHASES_PER_RARE_PATHS", device.number(&schedule.purchases_per_rare_paths)),
+        ("RARE_PATHS_PER_CYCLE", schedule.rare_paths_per_cycle(device)),
     ];
     let parts = [
         random::SHADER,
@@ -91,10 +116,6 @@ pub fn shader(setup: &Setup, device: &impl Chooser) -> Shader {
     queue::shader(&parts, workgroup_size, constants).with_checks(device.is_on(&CHECKS))
 }
 
-fn rare_paths_per_cycle(device: &impl Chooser) -> u32 {
-    STEPS_PER_CYCLE / (device.number(&STEPS_PER_PURCHASE) * device.number(&PURCHASES_PER_RARE_PATHS))
-}
-
 /// No span may have more than `most_rounds`.
 pub fn engine<T: sampling::Tally + From<ListTally>>(
     gpu: &Arc<Gpu>,
@@ -112,6 +133,7 @@ pub fn queue(gpu: &Arc<Gpu>, setup: &Setup, shader: Shader, most_rounds: u32, ex
     let layout = Layout::new(setup.table());
     let Packed { rules, tables, seatings } = Packed::new(setup, &compiled, &layout);
     let blocks = setup.tables.len() * setup.counting.blocks() as usize;
+    let rare_paths = Schedule::of(setup).rare_paths_per_cycle(&**gpu);
     let game = GameKernel {
         shader,
         workgroup_size: layout.workgroup_size(gpu.number(&WORKGROUP_SIZE)),
@@ -123,7 +145,7 @@ pub fn queue(gpu: &Arc<Gpu>, setup: &Setup, shader: Shader, most_rounds: u32, ex
         ],
         more_saved_words: Some(layout.words),
         most_count_words: blocks * block_words(setup.counting, most_rounds),
-        loop_turns_in_a_cycle: most_turns_in_a_cycle(layout.properties as u64, rare_paths_per_cycle(&**gpu)),
+        loop_turns_in_a_cycle: most_turns_in_a_cycle(layout.properties as u64, rare_paths),
     };
     Queue::new(gpu, &game, expected)
 }
