@@ -49,7 +49,7 @@ Examples:
 
 const EXIT_STATUS: &str = "0 done, 1 a check failed, 2 bad input, 3 a device or a write failed, 130 interrupted.";
 
-/// Monopoly odds and dice yut answers on the GPU and vector CPU, checked against a plain reference
+/// Monopoly odds, whole games and advice, and dice yut, on the GPU and vector CPU, checked against a plain reference
 #[derive(Parser)]
 #[command(name = "dicewalk", version, after_help = format!("{EXAMPLES}\n\nExit status: {EXIT_STATUS}"), max_term_width = 120)]
 struct Cli {
