@@ -64,7 +64,7 @@ pub fn machine_names(records: &[(&str, &Origin)]) -> Vec<String> {
 mod tests {
     #[test]
     fn the_recorded_wgpu_version_is_the_one_in_use() {
-        let requirement = format!("wgpu = {{ version = \"{}.", super::WGPU);
-        assert!(include_str!("../Cargo.toml").contains(&requirement));
+        let mut wgpu = include_str!("../Cargo.lock").lines().skip_while(|&line| line != "name = \"wgpu\"");
+        assert!(wgpu.nth(1).unwrap().starts_with(&format!("version = \"{}.", super::WGPU)));
     }
 }
