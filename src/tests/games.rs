@@ -120,7 +120,7 @@ fn generated_dealers_and_endings() {
 #[test]
 fn each_table_of_a_list_has_the_tally_that_it_has_alone() {
     let board = with_money(3, 60, 40, &[9, 16], 1).unwrap().with_rules(["deeds=1", "winner=worth"]).unwrap();
-    let players = |number: u32| [format!("style=dealer,ask={}", 40 * number), format!("offer=400,reserve={number}")];
+    let players = |number: u32| [format!("style=dealer,ask={}", 25 * number), format!("offer=400,reserve={number}")];
     let tables = Vec::from_iter((0..70).map(|number| Table::new(&board, &players(number)).unwrap()));
     let span = |indexes| Span { indexes, burn_in: 0, steps: 30 };
     let engines = engines();
