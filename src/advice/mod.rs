@@ -4,8 +4,8 @@
 //! - [`Simulator::trade`](crate::Simulator::trade) says who gains from a trade, and what price is fair.
 //! - [`Simulator::proposals`](crate::Simulator::proposals) finds trades for one player to propose.
 //!
-//! An answer depends on the job and its seed, and never on the engine. Each figure in it comes from games that took no
-//! part in choosing it. Here a player is a dealer unless the table gives it another style.
+//! An answer depends on the job and its seed, and never on the engine. The figures of a best reply or a proposal come
+//! from games that took no part in choosing it. Here a player is a dealer unless the table gives it another style.
 
 pub(crate) mod basis;
 mod experiment;

@@ -47,7 +47,7 @@ impl<'a> Haggling<'a> {
     /// `None` if more than two take part.
     pub fn new(deal: &'a Deal<'a>, refused: Wins, accepted: Wins) -> Option<Self> {
         let pair = deal.pair()?;
-        Some(Self { deal, pair, ladder: Ladder::new(deal, pair), refused, accepted: [(0, accepted)].into() })
+        Some(Self { deal, pair, ladder: Ladder::new(deal), refused, accepted: [(0, accepted)].into() })
     }
 
     pub fn find_range(&mut self, experiment: &mut Experiment<'_>) -> Result<Option<FairRange>> {

@@ -15,8 +15,8 @@ pub struct Ladder {
 }
 
 impl Ladder {
-    pub fn new(deal: &Deal<'_>, pair: [usize; 2]) -> Self {
-        let [first, other] = pair.map(|player| deal.cash_after(player) as i64);
+    pub fn new(deal: &Deal<'_>) -> Self {
+        let [first, other] = [deal.gives[0].from, deal.gives[0].to].map(|player| deal.cash_after(player) as i64);
         let most_cash = i64::from(MAX_CASH);
         let step = round_step(((first + other) as u64 / 200).min(u64::from(median_price(&deal.table.board)) / 20));
         Self { least: -other.min(most_cash - first), most: first.min(most_cash - other), step: step as i64 }

@@ -27,7 +27,7 @@ const FIRST_PRICES: i64 = 11;
 const FINER_PRICES: i64 = 7;
 /// The first round plays at most this many times the job's games, over all its tables.
 const SCREENING: u64 = 24;
-/// A table of a round has at most this share of them. A gain that is beyond chance there is then seldom in doubt later.
+/// A table of a round has at most the job's games over this. A gain that is beyond chance there is then seldom in doubt later.
 const FEWER_GAMES: u32 = 4;
 const SHORTLIST: usize = 8;
 const MOST_PROPOSALS: usize = 5;
@@ -42,7 +42,8 @@ pub struct Proposals {
     pub(crate) proposer: String,
     /// The trades that would complete a set.
     pub(crate) considered: usize,
-    /// From the best for the proposer. If the run was cancelled, these are the best so far.
+    /// From the one after which the proposer won most in the search. Those that leave a side worse off than as things
+    /// stand come last. If the run was cancelled, these are the best so far.
     pub proposals: Vec<Proposal>,
 }
 
@@ -69,14 +70,16 @@ struct Offer<'a> {
     merit: Merit,
 }
 
-/// Any price at which both gain is better than any at which they do not.
+/// From the worst kind of price to the best.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Merit {
     Unknown,
     /// What the side that does worse is sure to gain, which is not above 0.
     Unfair(f64),
-    /// What the proposer gains.
+    /// How often the proposer wins. Both gain over refusing, but one would rather leave things as they stand.
     Fair(f64),
+    /// The same, where neither would.
+    Welcome(f64),
 }
 
 pub fn propose(table: &Table, name: &str, games: &Games, engines: &Engines, control: &Control) -> Result<Proposals> {
@@ -89,7 +92,7 @@ pub fn propose(table: &Table, name: &str, games: &Games, engines: &Engines, cont
 
     let ending = choose(&mut experiment, &mut offers);
     keep_best(&mut offers, MOST_PROPOSALS);
-    let fair = offers.iter().filter(|offer| matches!(offer.merit, Merit::Fair(_)));
+    let fair = offers.iter().filter(|offer| matches!(offer.merit, Merit::Fair(_) | Merit::Welcome(_)));
     let deals: Vec<Deal<'_>> = fair.map(|offer| offer.at(offer.best_rung)).collect();
     let mut proposals: Vec<Proposal> =
         deals.iter().map(|deal| Proposal { gives: deal.typed(), players: Vec::new() }).collect();
@@ -150,15 +153,17 @@ fn keep_best(offers: &mut Vec<Offer<'_>>, count: usize) {
 /// Tries each offer at some `prices`, and narrows it down to the best of them.
 fn price(experiment: &mut Experiment<'_>, offers: &mut [Offer<'_>], prices: i64, dice: Dice) -> Result<()> {
     let rungs: Vec<Vec<i64>> = offers.iter().map(|offer| spread(offer.rungs.clone(), prices)).collect();
-    let mut tables = Vec::new();
+    let Some(first) = offers.first() else { return Ok(()) };
+    let mut tables = vec![first.deal.table.clone()];
     for (offer, rungs) in offers.iter().zip(&rungs) {
         tables.push(offer.deal.refused());
         tables.extend(rungs.iter().map(|&rung| offer.at(rung).accepted()));
     }
     let mut wins = experiment.play(tables, dice)?;
+    let as_it_stands = wins.remove(0);
     for (offer, rungs) in offers.iter_mut().zip(&rungs) {
         let own: Vec<Wins> = wins.drain(..=rungs.len()).collect();
-        offer.narrow(rungs, &own[0], &own[1..]);
+        offer.narrow(rungs, &as_it_stands, &own[0], &own[1..]);
     }
     Ok(())
 }
@@ -175,7 +180,7 @@ fn confirm(experiment: &mut Experiment<'_>, deals: &[Deal<'_>], proposals: &mut 
 
 impl<'a> Offer<'a> {
     fn new(deal: Deal<'a>, proposer: usize, other: usize) -> Self {
-        let ladder = Ladder::new(&deal, [deal.gives[0].from, deal.gives[0].to]);
+        let ladder = Ladder::new(&deal);
         Self { deal, proposer, other, ladder, rungs: ladder.rungs(), best_rung: 0, merit: Merit::Unknown }
     }
 
@@ -184,17 +189,28 @@ impl<'a> Offer<'a> {
     }
 
     /// `accepted` has the games at each of `rungs`.
-    fn narrow(&mut self, rungs: &[i64], refused: &Wins, accepted: &[Wins]) {
+    fn narrow(&mut self, rungs: &[i64], as_it_stands: &Wins, refused: &Wins, accepted: &[Wins]) {
         self.merit = Merit::Unknown;
         for (place, wins) in accepted.iter().enumerate() {
-            let [ours, theirs] = [self.proposer, self.other].map(|player| wins.gain_over(refused, player));
-            let lesser = ours.at_least().min(theirs.at_least());
-            let merit = if lesser > 0.0 { Merit::Fair(ours.gain) } else { Merit::Unfair(lesser) };
+            let merit = self.merit_of(wins, as_it_stands, refused);
             if merit > self.merit {
                 self.merit = merit;
                 self.best_rung = rungs[place];
                 self.rungs = rungs[place.saturating_sub(1)]..=rungs[(place + 1).min(rungs.len() - 1)];
             }
+        }
+    }
+
+    fn merit_of(&self, accepted: &Wins, as_it_stands: &Wins, refused: &Wins) -> Merit {
+        let sides = [self.proposer, self.other];
+        let [ours, theirs] = sides.map(|side| accepted.gain_over(refused, side).at_least());
+        let win_rate = accepted.chance(self.proposer).win_rate;
+        if ours.min(theirs) <= 0.0 {
+            Merit::Unfair(ours.min(theirs))
+        } else if sides.iter().any(|&side| accepted.gain_over(as_it_stands, side).gain < 0.0) {
+            Merit::Fair(win_rate)
+        } else {
+            Merit::Welcome(win_rate)
         }
     }
 }
