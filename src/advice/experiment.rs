@@ -13,6 +13,7 @@ use crate::play::standings::BoardInfo;
 use crate::play::table::Table;
 use crate::random::{Generator, Purpose, STREAM};
 use crate::sampling::{self, Effort};
+use crate::text::plural;
 
 /// Enough that the error of a gain is itself known to within a sixteenth.
 const BLOCKS: u32 = 128;
@@ -26,6 +27,8 @@ pub struct Experiment<'a> {
     part: Control,
     basis: Basis,
     last_seed: u64,
+    /// At all the tables together.
+    unfinished: u64,
 }
 
 /// Some games, which are the same at any table.
@@ -64,7 +67,7 @@ impl<'a> Experiment<'a> {
         };
         // Short enough to type, and far from those of the job with the next seed.
         let last_seed = Generator::new(games.seed, u32::MAX, Purpose::Dice).below(1_000_000_000) as u64;
-        Ok(Self { engines, control, part: control.for_parts(), basis, last_seed })
+        Ok(Self { engines, control, part: control.for_parts(), basis, last_seed, unfinished: 0 })
     }
 
     /// For the progress: about how many games there will be in all.
@@ -110,6 +113,7 @@ impl<'a> Experiment<'a> {
         let progress = sampling::count(list, self.engines, &self.part)?;
         let is_complete = progress.effort.complete;
         self.basis.run.games_done += u64::from(progress.done);
+        self.unfinished += progress.tally.0.values().map(|block| block.unfinished).sum::<u64>();
         self.basis.run.effort.follow_with(progress.effort);
         if progress.done > 0 {
             self.basis.check = progress.check.into();
@@ -129,6 +133,10 @@ impl<'a> Experiment<'a> {
             Ok(()) => self.control.set_progress(1, 1),
             Err(Error::Interrupted) => {}
             Err(failure) => return Err(failure),
+        }
+        if self.unfinished > self.basis.run.games_done / 2 {
+            let rounds = plural(self.basis.run.rounds.into(), "round");
+            self.basis.warnings.push(format!("most games were unfinished after {rounds}, and nobody wins such a game"));
         }
         Ok(self.basis)
     }
