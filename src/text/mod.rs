@@ -98,9 +98,17 @@ fn near_miss<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Opt
     (slips <= (typed.chars().count() / 3).max(1)).then_some(nearest)
 }
 
+/// The only choice that begins with `typed`, whatever their case and punctuation.
+fn completion<'a>(typed: &str, choices: &[&'a str]) -> Option<&'a str> {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let typed = letters(typed);
+    let mut longer = choices.iter().copied().filter(|choice| letters(choice).starts_with(&typed));
+    longer.next().filter(|_| typed.chars().count() > 2 && longer.next().is_none())
+}
+
 /// Advice for a word that is not among `choices`.
 pub fn suggestion(typed: &str, choices: &[&str]) -> String {
-    match near_miss(typed, choices.iter().copied()) {
+    match completion(typed, choices).or_else(|| near_miss(typed, choices.iter().copied())) {
         Some(choice) => format!("did you mean `{}`?", shortened(choice, 60)),
         None if choices.is_empty() => "there are none".into(),
         None => format!("expected one of: {}", shortened(&choices.join(", "), 300)),
