@@ -24,12 +24,13 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(group(clap::ArgGroup::new("question").required(true)))]
 pub struct Args {
     /// One player hands one thing to another: a property by name, '#16' for one by its square, or an amount
-    #[arg(long, num_args = 3, value_names = ["FROM", "TO", "WHAT"], required_unless_present = "proposer")]
+    #[arg(long, num_args = 3, value_names = ["FROM", "TO", "WHAT"], group = "question")]
     give: Vec<String>,
     /// Find the trades for this player to propose instead
-    #[arg(long = "for", value_name = "NAME", conflicts_with = "give")]
+    #[arg(long = "for", value_name = "NAME", group = "question")]
     proposer: Option<String>,
     /// How many games to play at each table that is tried [default: 1e5]
     #[arg(long, value_name = "N", value_parser = parse_count)]
