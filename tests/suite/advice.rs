@@ -190,14 +190,30 @@ fn proposals_are_trades_from_which_both_gain() {
         best["gives"].as_array().unwrap().iter().map(|give| format!(" --give {} {} {}", give[0], give[1], give[2]));
     let verdict = folder.json(&format!("trade --table tonight.toml --games 4000{}", gives.collect::<String>()));
     assert_eq!(verdict["players"], best["players"]);
+    // Boot is offered more than it has as things stand, which is well above what it has by refusing.
+    let boot = |table: &str| best["players"][1][table]["win_rate"].as_f64().unwrap();
+    assert!(boot("accepted") > boot("as_it_stands"), "{best}");
     for proposal in found["proposals"].as_array().unwrap() {
         let sides = &proposal["gives"][0].as_array().unwrap()[..2];
         let players = proposal["players"].as_array().unwrap().iter().filter(|player| sides.contains(&player["name"]));
         assert_eq!(players.filter(|player| player["change"].as_f64().unwrap() > 0.0).count(), 2);
     }
-    folder.run("show found.json").ok().says("Ship should propose that");
+    folder.run("show found.json").ok().says("Ship should propose this trade");
     folder.write("apart.toml", "players = [{ owns = [1] }, { owns = [6] }]");
     folder.run("trade --table apart.toml --for 1").ok().says("There is no trade for player 1");
+}
+
+#[test]
+fn advice_warns_straight_away_if_few_games_finish() {
+    for format in ["text", "markdown"] {
+        let ran = folder().run(&format!("strategy --vary reserve --games 1e4 --rounds 1 --format {format}")).ok();
+        assert!(
+            ran.out.split("\n\n").nth(1).unwrap().starts_with("WARNING: most games were unfinished"),
+            "{}",
+            ran.out
+        );
+    }
+    assert_eq!(folder().json("strategy --vary reserve --games 1e4")["warnings"], serde_json::json!([]));
 }
 
 #[test]
@@ -209,6 +225,7 @@ fn a_bad_question_names_its_cause() {
     let cases = [
         ("--give Hatt Boot 5", "did you mean `Hat`"),
         ("--give Hat Boot 'Kentuky Avenue'", "did you mean `Kentucky Avenue`"),
+        ("--give Hat Boot 'st james'", "did you mean `St. James Place`"),
         ("--give Hat Boot Boardwalk", "Hat does not own Boardwalk; Boot does"),
         ("--give Hat Boot 600 --give Hat Ship 41", "cannot give 641: it has only 640"),
         ("--give Hat Boot -5", "name the other player"),
@@ -217,7 +234,7 @@ fn a_bad_question_names_its_cause() {
         ("--give Hat Hat 5", "itself"),
         ("--give Hat Boot '#16' --give Hat Ship '#16'", "given twice"),
         ("--for Sheep", "no player is named"),
-        ("", "--give"),
+        ("", "--for"),
     ];
     cases
         .into_iter()

@@ -6,13 +6,15 @@ pub mod trade;
 
 use super::chart::{Chart, Mark};
 use super::games::{self, percent};
-use super::{Grid, Markup, decimals_for};
+use super::{Markup, decimals_for};
 use crate::advice::Chance;
 use crate::advice::basis::{Basis, Player};
 use crate::play::setting::Style;
 use crate::play::table::title;
 use crate::sampling::Estimate;
-use crate::text::{in_words, plural, shortened};
+use crate::text::{in_words, join, plural, printable, shortened};
+
+const MORE_GAMES: &str = "More games may find a gain that these could not show.";
 
 fn name(name: &str) -> String {
     shortened(&title(name), 24)
@@ -69,25 +71,27 @@ fn job(Basis { run, .. }: &Basis) -> String {
 }
 
 fn provenance(basis: &Basis) -> String {
-    games::provenance_of(&basis.warnings, &job(basis), &basis.run.effort, basis.run.games_done, basis.check.mode)
+    games::provenance_of(&[], &job(basis), &basis.run.effort, basis.run.games_done, basis.check.mode)
+}
+
+/// They come straight after the answer, since they may undo it.
+fn warnings(basis: &Basis) -> String {
+    join(basis.warnings.iter().map(|warning| format!("WARNING: {}", printable(warning))), "\n")
 }
 
 /// Each has a blank line after it.
 fn paragraphs(paragraphs: impl IntoIterator<Item = String>) -> String {
     let paragraphs = paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty());
-    paragraphs.map(|paragraph| paragraph.trim_end().to_owned() + "\n\n").collect()
+    paragraphs.map(|paragraph| paragraph.trim_matches('\n').to_owned() + "\n\n").collect()
 }
 
-/// The table of the CSV, between the answer and whom it holds against.
-fn markdown(answer: &str, table: &Grid, model: &str) -> String {
-    let lines = |text: &str| String::from_iter(text.lines().map(|line| Markup::Markdown.line(line)));
-    lines(answer) + &Markup::Markdown.table(table) + &lines(model)
+fn prose(text: &str, markup: Markup) -> String {
+    text.lines().map(|line| markup.line(line)).collect()
 }
 
 /// A picture is passed on without its report, so it begins with the answer and with all that qualifies it.
 fn chart(basis: &Basis, answer: &str, model: &str) -> Chart {
     let mut chart = Chart::of_games(&heading(basis), &job(basis), basis.run.effort.complete);
-    answer.lines().chain(model.lines()).for_each(|line| chart.note(line));
-    basis.warnings.iter().for_each(|warning| chart.note(&format!("WARNING: {warning}")));
+    [answer, &warnings(basis), model].into_iter().flat_map(str::lines).for_each(|line| chart.note(line));
     chart
 }

@@ -1,19 +1,15 @@
 //! The trades that one player should propose.
 
 use super::trade::{STAKE_COLUMNS, cautions, cells, in_a_sentence, model, table, who_gains};
-use super::{capitalised, chart, heading, mark_of_gain, markdown, name, paragraphs, provenance};
+use super::{MORE_GAMES, capitalised, chart, heading, mark_of_gain, name, paragraphs, prose, provenance, warnings};
 use crate::advice::{Proposal, Proposals, Stake};
 use crate::report::chart::Mark;
-use crate::report::{Cell, Grid, Report};
+use crate::report::{Cell, Grid, Markup, Report};
 use crate::text::plural;
 
 impl Report for Proposals {
     fn text(&self) -> String {
-        let each = (1..)
-            .zip(&self.proposals)
-            .map(|(number, proposal)| format!("{}\n{}", numbered(number, proposal), table(&proposal.players)));
-        let body = [answer(self), heading(&self.basis)].into_iter().chain(each).chain([model(&self.basis)]);
-        paragraphs(body) + &provenance(&self.basis)
+        document(self, Markup::Text)
     }
 
     fn csv(&self) -> Grid {
@@ -29,8 +25,20 @@ impl Report for Proposals {
     }
 
     fn markdown(&self) -> String {
-        markdown(&answer(self), &self.csv(), &model(&self.basis))
+        document(self, Markup::Markdown)
     }
+}
+
+fn document(found: &Proposals, markup: Markup) -> String {
+    let basis = &found.basis;
+    let opening = [answer(found), warnings(basis), heading(basis)].map(|text| prose(&text, markup));
+    let section = |(number, proposal): (u32, &Proposal)| {
+        let trade = numbered(number, proposal) + &cautions(&proposal.players, &proposal.gives);
+        prose(&trade, markup) + &table(&proposal.players, markup)
+    };
+    let body =
+        opening.into_iter().chain((1..).zip(&found.proposals).map(section)).chain([prose(&model(basis), markup)]);
+    paragraphs(body) + &prose(&provenance(basis), markup)
 }
 
 fn numbered(number: u32, proposal: &Proposal) -> String {
@@ -47,7 +55,7 @@ fn answer(found: &Proposals) -> String {
             ),
             count => format!(
                 "There is no trade for {proposer} to propose: of {} that would complete a set, none lets both sides gain \
-                 beyond chance at any price.",
+                 beyond chance at any price.\n{MORE_GAMES}",
                 plural(count as u64, "trade")
             ),
         };
@@ -56,7 +64,7 @@ fn answer(found: &Proposals) -> String {
     if found.is_complete() {
         let gains = who_gains(&best.players, &best.gives);
         format!(
-            "{} should propose that {trade}.\nThen {gains}.{}",
+            "{} should propose this trade: {trade}.\nThen {gains}.{}",
             capitalised(&proposer),
             cautions(&best.players, &best.gives)
         )
@@ -67,10 +75,13 @@ fn answer(found: &Proposals) -> String {
 
 pub fn draw(found: &Proposals) -> String {
     let mut chart = chart(&found.basis, &answer(found), &model(&found.basis));
+    let mut changes: Vec<Mark> = Vec::new();
     for (number, proposal) in (1..).zip(&found.proposals) {
-        let change = |stake: &Stake| mark_of_gain(name(&stake.name), stake.change, stake.std_error);
-        let changes: Vec<Mark> = proposal.players.iter().filter_map(change).collect();
-        chart.signed_bars(&format!("{} The points that each gains:", numbered(number, proposal)), &changes, "");
+        chart.note(&numbered(number, proposal));
+        let change =
+            |stake: &Stake| mark_of_gain(format!("{number}. {}", name(&stake.name)), stake.change, stake.std_error);
+        changes.extend(proposal.players.iter().filter_map(change));
     }
+    chart.signed_bars("The points that each player gains by each trade", &changes, "");
     chart.finish()
 }

@@ -1,20 +1,18 @@
 //! What to change in a strategy, and what each change is worth.
 
 use super::{
-    capitalised, chance, chart, estimate, heading, kinds_of, mark_of_gain, markdown, name, paragraphs, points,
-    provenance, some_points,
+    MORE_GAMES, capitalised, chance, chart, estimate, heading, kinds_of, mark_of_gain, name, paragraphs, points, prose,
+    provenance, some_points, warnings,
 };
 use crate::advice::{BestReply, Change};
 use crate::report::chart::Mark;
-use crate::report::{Cell, Grid, Report, bar};
+use crate::report::{Cell, Grid, Markup, Report, bar};
 use crate::sampling::INTERVAL_95;
-use crate::text::{in_words, plural, printable, shortened};
+use crate::text::{in_words, plural, shortened};
 
 impl Report for BestReply {
     fn text(&self) -> String {
-        let body = [answer(self), heading(&self.basis), shares(self), changes(self), confirmation(self), model(self)];
-        let last = self.command.as_deref().unwrap_or(&self.player);
-        paragraphs(body.into_iter().chain([provenance(&self.basis)])) + &printable(last) + "\n"
+        document(self, Markup::Text)
     }
 
     fn csv(&self) -> Grid {
@@ -28,8 +26,17 @@ impl Report for BestReply {
     }
 
     fn markdown(&self) -> String {
-        markdown(&answer(self), &self.csv(), &model(self))
+        document(self, Markup::Markdown)
     }
+}
+
+fn document(reply: &BestReply, markup: Markup) -> String {
+    let basis = &reply.basis;
+    let opening = [answer(reply), warnings(basis), heading(basis)].map(|text| prose(&text, markup));
+    let tables = [shares(reply, markup), changes(reply, markup)];
+    let closing = [confirmation(reply), model(reply), provenance(basis)].map(|text| prose(&text, markup));
+    let last = reply.command.as_deref().unwrap_or(&reply.player);
+    paragraphs(opening.into_iter().chain(tables).chain(closing)) + &markup.line(last)
 }
 
 fn first_player(reply: &BestReply) -> String {
@@ -48,7 +55,10 @@ fn answer(reply: &BestReply) -> String {
     };
     let [before, after] = [before, after].map(|chance| format!("{:.1}%", 100.0 * chance.win_rate));
     if reply.changes.is_empty() {
-        format!("Change nothing: {player} wins {before} of games, and the search found no gain beyond chance.")
+        let games = plural(reply.basis.run.games.into(), "game");
+        format!(
+            "Change nothing: {player} wins {before} of games, and a search of {games} found no gain beyond chance.\n{MORE_GAMES}"
+        )
     } else if change.gain > 0.0 && change.is_beyond_chance() {
         let gain = some_points(change.gain);
         format!("{} gains {gain}, from {before} of games to {after}, by setting {settings}.", capitalised(&player))
@@ -59,7 +69,7 @@ fn answer(reply: &BestReply) -> String {
     }
 }
 
-fn shares(reply: &BestReply) -> String {
+fn shares(reply: &BestReply, markup: Markup) -> String {
     let Some(((before, after), change)) = reply.before.zip(reply.after).zip(reply.change) else { return String::new() };
     let row = [
         Cell::text(first_player(reply)),
@@ -67,10 +77,10 @@ fn shares(reply: &BestReply) -> String {
         Cell::number(chance(after)),
         Cell::number(points(change.gain, change.std_error)),
     ];
-    Grid::new("player,wins before,wins after,points gained", [row]).text()
+    markup.table(&Grid::new("player,wins before,wins after,points gained", [row]))
 }
 
-fn changes(reply: &BestReply) -> String {
+fn changes(reply: &BestReply, markup: Markup) -> String {
     if reply.changes.is_empty() {
         return String::new();
     }
@@ -83,7 +93,7 @@ fn changes(reply: &BestReply) -> String {
             Cell::text(if is_doubtful { "not borne out".into() } else { bar(change.gain.unwrap_or(0.0) / most, 20) }),
         ]
     };
-    let table = Grid::new("setting,worth in points,", reply.changes.iter().map(row)).text();
+    let table = markup.table(&Grid::new("setting,worth in points,", reply.changes.iter().map(row)));
     if reply.confirmed.is_some() { table + WORTH } else { table }
 }
 
@@ -98,7 +108,7 @@ fn confirmation(reply: &BestReply) -> String {
 
 fn model(reply: &BestReply) -> String {
     let others = kinds_of(&reply.basis.table[1..]);
-    format!("This holds against {others} whose strategies stay as they are; it is a best reply, not a best strategy.")
+    format!("This holds against {others} with the settings that were given; it is a best reply, not a best strategy.")
 }
 
 pub fn draw(reply: &BestReply) -> String {

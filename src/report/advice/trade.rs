@@ -1,13 +1,13 @@
 //! Who gains from a trade, and what price is fair.
 
 use super::{
-    capitalised, chance, chart, heading, kinds_of, mark_of_gain, markdown, name, paragraphs, points, provenance,
-    some_points,
+    capitalised, chance, chart, heading, kinds_of, mark_of_gain, name, paragraphs, points, prose, provenance,
+    some_points, warnings,
 };
 use crate::advice::basis::Basis;
 use crate::advice::{FairRange, Stake, TradeVerdict};
 use crate::report::chart::{Curve, Mark};
-use crate::report::{Cell, Grid, Report};
+use crate::report::{Cell, Grid, Markup, Report};
 use crate::sampling::SURE;
 use crate::text::{in_words, join, plural, shortened, with_commas};
 
@@ -15,8 +15,7 @@ pub(super) const STAKE_COLUMNS: &str = "name,games,as_it_stands,refused,accepted
 
 impl Report for TradeVerdict {
     fn text(&self) -> String {
-        let trade = format!("{}\nThe trade: {}.", heading(&self.basis), in_a_sentence(&self.gives));
-        paragraphs([answer(self), trade, table(&self.players), model(&self.basis)]) + &provenance(&self.basis)
+        document(self, Markup::Text)
     }
 
     fn csv(&self) -> Grid {
@@ -29,8 +28,16 @@ impl Report for TradeVerdict {
     }
 
     fn markdown(&self) -> String {
-        markdown(&answer(self), &self.csv(), &model(&self.basis))
+        document(self, Markup::Markdown)
     }
+}
+
+fn document(verdict: &TradeVerdict, markup: Markup) -> String {
+    let basis = &verdict.basis;
+    let trade = format!("{}\nThe trade: {}.", heading(basis), in_a_sentence(&verdict.gives));
+    let opening = [answer(verdict), warnings(basis), trade].map(|text| prose(&text, markup));
+    let body = opening.into_iter().chain([table(&verdict.players, markup), prose(&model(basis), markup)]);
+    paragraphs(body) + &prose(&provenance(basis), markup)
 }
 
 pub(super) fn cells(stake: &Stake, basis: &Basis) -> Vec<Cell> {
@@ -99,21 +106,22 @@ fn answer(verdict: &TradeVerdict) -> String {
 }
 
 fn fair_price(giver: &str, FairRange { least, most }: FairRange) -> String {
-    let [low, high] = [least, most].map(|amount| with_commas(amount.unsigned_abs()));
-    let payment = match (least, most) {
-        (0, 0) => return "Both sides gain only with no payment on top.".into(),
-        (1.., _) if least == most => format!("pays {high}"),
-        _ if least == most => format!("is paid {high}"),
-        (0, _) => format!("pays up to {high}"),
-        (_, 0) => format!("is paid up to {low}"),
-        (1.., _) => format!("pays from {low} to {high}"),
-        (_, ..0) => format!("is paid from {high} to {low}"),
-        _ => format!("pays up to {high} or is paid up to {low}"),
+    let payment = |amount: i64| match amount {
+        0 => "no payment".into(),
+        1.. => format!("{giver} paying {}", with_commas(amount.unsigned_abs())),
+        _ => format!("{giver} being paid {}", with_commas(amount.unsigned_abs())),
     };
-    format!("The fair range, in which both sides gain, is where {giver} {payment} on top.")
+    if least == most {
+        return format!("Both sides gain only with {} on top of this trade.", payment(least));
+    }
+    format!(
+        "The fair range, in which both sides gain, runs from {} to {}, on top of this trade.",
+        payment(least),
+        payment(most)
+    )
 }
 
-pub(super) fn table(players: &[Stake]) -> String {
+pub(super) fn table(players: &[Stake], markup: Markup) -> String {
     let row = |stake: &Stake| {
         let mut row = vec![Cell::text(shortened(&stake.name, 24))];
         row.extend([stake.refused, stake.accepted].map(|either| Cell::number(chance(either))));
@@ -122,7 +130,7 @@ pub(super) fn table(players: &[Stake]) -> String {
         row
     };
     let header = "player,wins if refused,wins if accepted,points gained,as things stand";
-    if players.is_empty() { String::new() } else { Grid::new(header, players.iter().map(row)).text() }
+    if players.is_empty() { String::new() } else { markup.table(&Grid::new(header, players.iter().map(row))) }
 }
 
 pub(super) fn model(basis: &Basis) -> String {
