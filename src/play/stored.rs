@@ -10,16 +10,10 @@ use crate::sampling::{Outcome, Progress, ensure};
 use crate::text::{join, shortened, with_commas};
 
 impl Standings {
-    /// For each setting of each player that names any sets.
-    fn named_sets(&self) -> Vec<Vec<String>> {
+    /// Those that any setting of any player names.
+    fn named_sets(&self) -> Vec<String> {
         let settings = self.players.iter().flat_map(|player| player.strategy.settings());
-        settings.map(|setting| setting.sets().to_vec()).filter(|sets| !sets.is_empty()).collect()
-    }
-
-    /// From 1, or 0 for a name that is not among `names`.
-    fn places_of_named_sets(&self, names: &[String]) -> String {
-        let place = |name: &String| names.iter().position(|known| known == name).map_or(0, |place| place + 1);
-        format!("[{}]", join(self.named_sets().iter().map(|sets| join(sets.iter().map(place), "+")), " "))
+        settings.flat_map(|setting| setting.sets().to_vec()).collect()
     }
 }
 
@@ -76,20 +70,24 @@ impl Outcome for Standings {
             let of_key = |key: &str| join(all.iter().filter(|setting| setting.plain_key() == key), ",");
             settings.extend(Setting::KEYS.map(|key| format!("player {number}'s {}", of_key(key))));
         }
-        // The board's fingerprint leaves out the names by which strategies know its sets.
-        let listed: Vec<String> = self.sets.iter().map(|set| set.group.clone()).collect();
-        settings.push(format!("the named groups as numbers {} of the larger sets", self.places_of_named_sets(&listed)));
-        // This comes last, so that an older result is compared without it.
-        let among_all =
-            |groups: &Vec<String>| format!("the named groups as sets {}", self.places_of_named_sets(groups));
-        settings.extend(self.board.groups.as_ref().map(among_all));
         settings
+    }
+
+    /// The board's fingerprint leaves out the names by which strategies know its sets. An older result has only those
+    /// of its larger sets.
+    fn name_that_differs(&self, other: &Self) -> Option<String> {
+        let differs = |name: &String| {
+            let among_larger = |result: &Self| result.sets.iter().position(|set| set.group == *name);
+            let among_all = |result: &Self| Some(result.board.groups.as_ref()?.iter().position(|group| group == name));
+            among_larger(self) != among_larger(other)
+                || among_all(self).zip(among_all(other)).is_some_and(|(ours, theirs)| ours != theirs)
+        };
+        self.named_sets().into_iter().find(differs)
     }
 
     fn doubt_about_job(&self) -> Option<String> {
         let is_listed = |name: &String| self.sets.iter().any(|set| set.group == *name);
-        let unknown =
-            self.named_sets().concat().into_iter().find(|name| self.board.groups.is_none() && !is_listed(name))?;
+        let unknown = self.named_sets().into_iter().find(|name| self.board.groups.is_none() && !is_listed(name))?;
         Some(format!(
             "release 0.2.0 did not record which property `{}` is, so make sure that the board has not changed",
             shortened(&unknown, 40)

@@ -72,6 +72,11 @@ pub trait Outcome: Serialize + DeserializeOwned {
     /// The settings that decide the counts, in words. The shard is not among them.
     fn job_settings(&self) -> Vec<String>;
 
+    /// A name in settings that are the same for both, which yet means another thing to `other`.
+    fn name_that_differs(&self, _other: &Self) -> Option<String> {
+        None
+    }
+
     /// What an older result does not record of its job, so that it cannot be compared.
     fn doubt_about_job(&self) -> Option<String> {
         None
@@ -120,8 +125,12 @@ pub fn read_outcome<O: Outcome>(document: &Document) -> Result<O> {
 /// The settings on which the jobs of two results differ.
 pub fn differences<O: Outcome>(ours: &O, theirs: &O) -> Vec<String> {
     let settings = ours.job_settings().into_iter().zip(theirs.job_settings());
-    settings
-        .filter(|(ours, theirs)| ours != theirs)
-        .map(|(ours, theirs)| printable(&format!("{ours} against {theirs}")))
-        .collect()
+    let differing = settings.filter(|(ours, theirs)| ours != theirs);
+    let mut differences =
+        Vec::from_iter(differing.map(|(ours, theirs)| printable(&format!("{ours} against {theirs}"))));
+    if differences.is_empty() {
+        let name = ours.name_that_differs(theirs);
+        differences.extend(name.map(|name| format!("`{}` names another group on each board", printable(&name))));
+    }
+    differences
 }

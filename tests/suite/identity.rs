@@ -4,11 +4,12 @@ use crate::support::{Folder, ROOT};
 
 const BOARD: &str = r#"
 name = "Small"
+jail = "Jail"
 squares = [
   "Go",
   { name = "A", group = "red", price = 60, house_cost = 50, rents = [2, 10, 30] },
   { name = "B", group = "red", price = 60, house_cost = 50, rents = [4, 20, 60] },
-  { name = "Jail", jail = true },
+  "Jail",
   { name = "C", group = "blue", price = 100, house_cost = 70, rents = [6, 30, 90] },
   { name = "D", group = "blue", price = 120, house_cost = 70, rents = [8, 40, 100] },
   { name = "Tax", pay = 75 },
@@ -124,5 +125,7 @@ fn boards_whose_groups_have_swapped_names_are_two_jobs() {
     };
     let wins = |board: &str| folder.json(&format!("{} --checkpoint {board}", job(board)))["players"][0]["wins"].clone();
     assert_eq!([wins("a"), wins("b")], [0, 520]);
-    folder.run(&format!("{} --checkpoint a", job("b"))).fails(2, "another job");
+    folder
+        .run(&format!("{} --checkpoint a", job("b")))
+        .fails(2, "another job (`red` names another group on each board)");
 }
