@@ -3,7 +3,7 @@
 use super::{Cell, Grid, Markup, Report, duration};
 use crate::bench::{BenchComparison, BenchRecord, Measurement, is_interruption};
 use crate::engine::EngineInfo;
-use crate::text::{plural, printable, rounded};
+use crate::text::{plural, rounded};
 
 const LEGEND: &str =
     "Spread is (max − min) / median. Wall and device times are of one repeat. Every repeat was checked.\n";
@@ -108,43 +108,7 @@ fn engine_cells(engine: &EngineInfo) -> [Cell; 6] {
 
 impl Report for BenchComparison {
     fn text(&self) -> String {
-        let mut sections = Vec::new();
-        for results in self.results.chunk_by(|a, b| a.engine == b.engine) {
-            let rows = results.iter().map(|result| {
-                let [old, new] =
-                    [result.old, result.new].map(|rate| Cell::number(rate.map_or("missing".into(), rounded)));
-                let ratio = Cell::maybe(result.ratio.map(three_digits));
-                let mark = match (result.too_slow, result.within_spread) {
-                    (true, true) => "TOO SLOW, but within the spread",
-                    (true, false) => "TOO SLOW",
-                    (false, true) => "within the spread",
-                    (false, false) if result.vanished => "VANISHED",
-                    (false, false) => "",
-                };
-                [Cell::text(&result.workload), old, new, Cell::text(&result.unit), ratio, Cell::text(mark)]
-            });
-            let table = Grid::new("workload,old,new,unit,new / old,", rows).text();
-            let was = results.iter().find_map(|result| result.old_engine.as_ref()).map(|old| format!(", was {old}"));
-            let heading = printable(&format!("{}{}", results[0].engine, was.unwrap_or_default()));
-            sections.push(format!("{heading}\n{table}"));
-        }
-        sections.extend(self.failures.iter().map(|failure| failure_text(failure, Markup::Text)));
-        if let Some(floor) = self.fail_below {
-            if self.results.iter().any(|result| result.vanished) {
-                sections.push("FAILED: the new record lacks a result that it was asked to measure\n".into());
-            }
-            if self.results.iter().any(|result| result.too_slow) {
-                sections.push(format!("FAILED: something fell below {floor} of its old rate\n"));
-                if self.results.iter().all(|result| !result.too_slow || result.within_spread) {
-                    sections.push(
-                        "Each such fall is within the measured spread, so it may be noise; try more repeats.\n".into(),
-                    );
-                }
-            } else if self.passed {
-                sections.push(format!("passed: nothing that both records have fell below {floor} of its old rate\n"));
-            }
-        }
-        sections.join("\n")
+        side_by_side(self, Markup::Text)
     }
 
     fn csv(&self) -> Grid {
@@ -157,4 +121,47 @@ impl Report for BenchComparison {
         });
         Grid::new(&format!("workload,{ENGINE_COLUMNS},unit,old,new,ratio"), rows)
     }
+
+    fn markdown(&self) -> String {
+        side_by_side(self, Markup::Markdown)
+    }
+}
+
+fn side_by_side(comparison: &BenchComparison, markup: Markup) -> String {
+    let mut sections = Vec::new();
+    for results in comparison.results.chunk_by(|a, b| a.engine == b.engine) {
+        let rows = results.iter().map(|result| {
+            let [old, new] = [result.old, result.new].map(|rate| Cell::number(rate.map_or("missing".into(), rounded)));
+            let ratio = Cell::maybe(result.ratio.map(three_digits));
+            let mark = match (result.too_slow, result.within_spread) {
+                (true, true) => "TOO SLOW, but within the spread",
+                (true, false) => "TOO SLOW",
+                (false, true) => "within the spread",
+                (false, false) if result.vanished => "VANISHED",
+                (false, false) => "",
+            };
+            [Cell::text(&result.workload), old, new, Cell::text(&result.unit), ratio, Cell::text(mark)]
+        });
+        let table = markup.table(&Grid::new("workload,old,new,unit,new / old,", rows));
+        let was = results.iter().find_map(|result| result.old_engine.as_ref()).map(|old| format!(", was {old}"));
+        let heading = markup.heading(&format!("{}{}", results[0].engine, was.unwrap_or_default()));
+        sections.push(heading + &table);
+    }
+    sections.extend(comparison.failures.iter().map(|failure| failure_text(failure, markup)));
+    if let Some(floor) = comparison.fail_below {
+        if comparison.results.iter().any(|result| result.vanished) {
+            sections.push("FAILED: the new record lacks a result that it was asked to measure\n".into());
+        }
+        if comparison.results.iter().any(|result| result.too_slow) {
+            sections.push(format!("FAILED: something fell below {floor} of its old rate\n"));
+            if comparison.results.iter().all(|result| !result.too_slow || result.within_spread) {
+                sections.push(
+                    "Each such fall is within the measured spread, so it may be noise; try more repeats.\n".into(),
+                );
+            }
+        } else if comparison.passed {
+            sections.push(format!("passed: nothing that both records have fell below {floor} of its old rate\n"));
+        }
+    }
+    sections.join("\n")
 }

@@ -93,6 +93,7 @@ fn the_gate_tells_noise_from_a_fall_and_warns_of_a_broken_baseline() {
         });
     }
     folder.run("compare old noisy --fail-below 0.9").exits(1).says("within the measured spread");
+    folder.run("compare old slow --fail-below 0.9 --format markdown").exits(1).says("| TOO SLOW").says("FAILED");
     assert!(!folder.run("compare old slow --fail-below 0.9").exits(1).out.contains("spread"));
     folder.shell("timeout -s INT 1 dicewalk bench --backend cpu --time 60s --output cut.json || test -s cut.json").ok();
     folder.run("compare cut.json old").says("that was interrupted, so it may lack results");
