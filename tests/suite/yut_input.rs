@@ -119,15 +119,19 @@ fn other_columns_are_never_taken_for_rolls_in_silence() {
         [("R1,r2,r3", extra), ("1-3", extra), ("first,second,third", round), ("2,3-4", round), ("2-4", "1) 1 2 3")];
     for (columns, batch) in named {
         let ran = feed(&format!("--columns {columns}"), batch).ok();
-        assert_eq!((&*ran.out, &*ran.err), ("20\n", ""), "{columns}");
+        assert_eq!(ran.out, "20\n", "{columns}");
     }
+    feed("--columns 1-3", "id,r1,r2,r3\n1,1,2,3").ok().says("rolls are read from `id`, `r1` and `r2`");
+    assert_eq!(feed("--columns r1,r2,r3", "r1,r2,notes,r3\n1,2,see #4,3 # easy").ok().out, "20\n");
+    assert_eq!(feed("", "name,r1,r2,r3\nGame #1,1,2,3\n# name,1,1,1").ok().out, "20\n");
     for line in
         ["[1] 1 2 3", "1) 1 2 3", "1) 2", "1, 1 2 3", "1\t1 2 3", "\"1\",1,2,3", "1 | 1 2 3", "x,y\n1,\"1 2 3\""]
     {
         feed("", line).fails(2, "not plainly a list of rolls");
     }
     Folder::new().feed("yut", "[1] 1 2 3").fails(2, "not plainly a list of rolls");
-    feed("--columns r1,r9", extra).fails(2, "header with all of `r1,r9`");
+    feed("--columns a,b", extra).fails(2, "header with all of `a,b`");
+    feed("--columns first,thrid", round).fails(2, "no column `thrid`: did you mean `third`");
     feed("--columns r2,r1", extra).fails(2, "left to right");
     feed("--columns 3,1", extra).fails(2, "left to right");
     feed("--columns a,b", "a,b\n1,5,2").fails(2, "more cells than its header");

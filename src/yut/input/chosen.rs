@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::heading::{Column, cells, unquoted};
 use crate::error::{Result, refuse};
-use crate::text::{join, shortened};
+use crate::text::{join, shortened, suggestion};
 
 /// Far more than a sheet of puzzles has.
 const MOST_COLUMNS: usize = 16_384;
@@ -39,11 +39,14 @@ impl Chosen {
         Ok(Self::Places(ranges.into_iter().flat_map(|[first, last]| first - 1..last).collect()))
     }
 
-    /// The columns of a `header`; `None` if it is no header, since it lacks some of the names.
+    /// The columns of a `header`; `None` if it is no header, since it has none of the names.
     pub fn columns_of(names: &[String], header: &str) -> Result<Option<Vec<Column>>> {
         let found: Vec<String> = cells(header, is_spaced(header)).map(|cell| unquoted(cell).to_lowercase()).collect();
-        if !names.iter().all(|name| found.contains(name)) {
+        if !names.iter().any(|name| found.contains(name)) {
             return Ok(None);
+        } else if let Some(missing) = names.iter().find(|name| !found.contains(name)) {
+            let found = Vec::from_iter(found.iter().map(String::as_str));
+            refuse!("the header has no column `{}`: {}", shortened(missing, 40), suggestion(missing, &found));
         }
         let in_header = Vec::from_iter(found.iter().filter(|name| names.contains(name)));
         if !in_header.iter().copied().eq(names) {

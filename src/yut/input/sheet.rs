@@ -34,18 +34,30 @@ impl Sheet {
         if !self.has_rows && self.read_top(line)? {
             return Ok(Vec::new());
         }
-        // An index may be written `#1`, and a remark in quotes may begin with anything.
-        let is_index = line.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric));
-        let is_aside = self.columns.first() == Some(&Column::Aside) && (is_index || line.starts_with("\"#"));
-        let rolls = match is_aside {
-            true => self.read_row(without_comment(&line.replacen('#', "", 1)))?,
-            false => self.read_row(without_comment(line))?,
+        let rolls = match self.hashes_in_text(line) {
+            0 => self.read_row(without_comment(line))?,
+            hashes => self.read_row(without_comment(&line.replacen('#', "", hashes)))?,
         };
         if !self.has_rows && !rolls.is_empty() {
             self.has_rows = true;
             self.notes.splice(..0, self.note_on_header.take());
         }
         Ok(rolls)
+    }
+
+    /// How many of a row's first `#` begin no comment, since they are in columns that are left out and rolls follow them.
+    fn hashes_in_text(&self, line: &str) -> usize {
+        let Some(last_roll) = self.columns.iter().rposition(|&column| column == Column::Roll) else { return 0 };
+        // An index may be written `#1`.
+        let is_comment = line.trim_start().strip_prefix('#').is_some_and(|rest| !rest.starts_with(char::is_numeric));
+        if is_comment || !line.contains('#') {
+            return 0;
+        }
+        let hashes = cells(line, self.has_spaced_columns).map(|cell| cell.matches('#').count());
+        let in_text = hashes
+            .zip(&self.columns[..last_roll])
+            .take_while(|&(hashes, &column)| hashes == 0 || column == Column::Aside);
+        in_text.map(|(hashes, _)| hashes).sum()
     }
 
     /// Fails if the header that was asked for never came.
@@ -76,10 +88,15 @@ impl Sheet {
         }
         // Of several, the header is the one that says most about the columns.
         let readings = self.headings.iter().map(|heading| (heading, heading.columns_above(line)));
+        let header = readings.max_by_key(|(_, columns)| columns.len());
         if let Some(Chosen::Places(places)) = &self.chosen {
             self.columns = Chosen::columns_at(places);
             self.has_spaced_columns = is_spaced(without_comment(line));
-        } else if let Some((header, columns)) = readings.max_by_key(|(_, columns)| columns.len()) {
+            // The note needs a name for each column, and a title has none.
+            let header =
+                header.filter(|(header, columns)| !columns.is_empty() && header.names().len() >= self.columns.len());
+            self.note_on_header = header.map(|(header, _)| what_is_read(header.names(), &self.columns));
+        } else if let Some((header, columns)) = header {
             self.has_spaced_columns = header.is_spaced && !columns.is_empty();
             self.note_on_header = Some(what_is_read(header.names(), &columns));
             self.columns = columns;
@@ -159,6 +176,7 @@ fn what_is_read(names: &[String], columns: &[Column]) -> String {
         _ if columns.is_empty() => {
             format!("{} is taken for a title, and every column is read as rolls", name(names.len() - 1))
         }
+        (read, _) if columns.len() < names.len() => format!("rolls are read from {read}"),
         (read, left_out) if left_out.is_empty() => format!("rolls are read from every column: {read}"),
         (read, left_out) => format!("rolls are read from {read}, with {left_out} left out"),
     }
