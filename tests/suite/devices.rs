@@ -101,7 +101,7 @@ fn bench_measures_every_workload_on_every_engine() {
     let record = json(QUICK);
     let (results, adapters) =
         (record["results"].as_array().unwrap(), json("devices")["adapters"].as_array().unwrap().len());
-    assert!(record["kind"] == "bench" && results.len() == 6 * (2 + adapters));
+    assert!(record["kind"] == "bench" && results.len() == 7 * (2 + adapters));
     for result in results {
         let [min, median, max] = ["min", "median", "max"].map(|field| result[field].as_f64().unwrap());
         assert!(
