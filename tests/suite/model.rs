@@ -355,3 +355,11 @@ fn a_cancelled_run_resumes_on_another_engine() {
     let resumed = open("cpu", Check::Sample).run(&CherryO, &plan, &control).unwrap();
     assert_eq!(json!(resumed.counters()), json!(run("cpu", &CherryO, &plan).unwrap().counters()));
 }
+
+#[test]
+fn a_stored_result_is_what_its_game_still_gives() {
+    let stored: Results = serde_json::from_str(include_str!("../fixtures/release-0.3.0/model.json")).unwrap();
+    let mut plan = Plan::default();
+    plan.precision = Some(0.1);
+    assert_eq!(json!(run("cpu", &CherryO, &plan).unwrap().counters()), json!(stored.counters()));
+}

@@ -8,33 +8,10 @@ use dicewalk::{
 use serde_json::Value;
 
 use crate::stored::{with_fixtures, with_fixtures_of};
-use crate::support::{Folder, run};
+use crate::support::{Folder, assert_keeps, run};
 
 const COMMANDS_OF_0_1_0: &str = include_str!("../fixtures/release-0.1.0/commands.jsonl");
 const COMMANDS_OF_0_2_0: &str = include_str!("../fixtures/release-0.2.0/commands.jsonl");
-
-/// Fields and warnings may have been added. `"any"` stands for a value that depends on the machine, or is prose.
-fn assert_keeps(now: &Value, then: &Value, place: &str) {
-    match (now, then) {
-        (_, Value::String(text)) if text == "any" => {}
-        (Value::Array(now), Value::Array(then)) if place.ends_with("/warnings") => assert!(now.len() >= then.len()),
-        (Value::Object(now), Value::Object(then)) => then.iter().for_each(|(key, then)| {
-            assert_keeps(
-                now.get(key).unwrap_or_else(|| panic!("{place}/{key} is gone")),
-                then,
-                &format!("{place}/{key}"),
-            )
-        }),
-        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
-            now.iter().zip(then).for_each(|(now, then)| assert_keeps(now, then, place))
-        }
-        (Value::Number(now), Value::Number(then)) if then.is_f64() => {
-            let (now, then) = (now.as_f64().unwrap(), then.as_f64().unwrap());
-            assert!((now - then).abs() <= 1e-12 * then.abs(), "{place}: {now}, not {then}");
-        }
-        _ => assert_eq!(now, then, "{place}"),
-    }
-}
 
 fn assert_same_json_and_exit_status(folder: &Folder, commands: &str) {
     for case in commands.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {

@@ -1,7 +1,7 @@
 //! Files that users keep. The fixtures are never regenerated: every release must open them as they are.
 
 use crate::play::tally;
-use crate::support::{Folder, ROOT, assert_same_counts};
+use crate::support::{Folder, ROOT, assert_keeps, assert_same_counts};
 
 const JOB: &str = "monopoly --board board.toml --rolls 100003 --seed 7";
 
@@ -60,6 +60,46 @@ fn the_stored_files_of_whole_games_open_whole() {
     let resumed = folder.run(&format!("{job} --checkpoint checkpoint.json --format json")).ok().says("resuming").json();
     assert_eq!(tally(&resumed), tally(&folder.json(&job)));
     folder.run("show odds.json bench.json").ok().says("whole set").says("monopoly-2d4");
+}
+
+#[test]
+fn the_stored_files_of_dealers_still_run_merge_and_resume() {
+    let folder = with_fixtures_of("release-0.3.0");
+    let jobs = [
+        ("result.json", format!("{GAMES} --games 1001")),
+        ("sweep.json", format!("{GAMES} --games 101 --sweep ask.streets=100,never")),
+        ("dealt.json", "play --board board.toml --style dealer --seed 7 --rounds 40 --games 1001".into()),
+    ];
+    for (stored, job) in jobs {
+        folder.run(&format!("{job} --output now.json")).ok();
+        folder.run(&format!("compare {stored} now.json")).ok().says("identical");
+    }
+    folder.run(&format!("{GAMES} --games 1001 --shard 2/2 --output 2.json")).ok();
+    assert_eq!(tally(&folder.json("merge shard.json 2.json")), tally(&folder.json("show result.json")));
+
+    let job = format!("{GAMES} --games 1e6 --backend cpu");
+    let resumed = folder.run(&format!("{job} --checkpoint checkpoint.json --format json")).ok().says("resuming").json();
+    assert_eq!(tally(&resumed), tally(&folder.json(&job)));
+}
+
+#[test]
+fn stored_advice_and_records_open_whole() {
+    let folder = with_fixtures_of("release-0.3.0");
+    let files = [
+        ("strategy.json", "build=5"),
+        ("trade.json", "if this trade is accepted"),
+        ("proposals.json", "Ship should propose"),
+        ("model.json", "Hi Ho! Cherry-O"),
+        ("compare.json", "Different jobs"),
+        ("verify.json", "rack-1"),
+        ("verify-fleet.json", "2 of 2 machines passed"),
+        ("bench.json", "play-dealers"),
+        ("calibration.json", "dealers.buying"),
+    ];
+    for (file, text) in files {
+        folder.run(&format!("show {file}")).ok().says(text);
+        assert_keeps(&folder.json(&format!("show {file}")), &serde_json::from_str(&folder.read(file)).unwrap(), file);
+    }
 }
 
 #[test]

@@ -170,6 +170,29 @@ pub fn assert_same_counts(a: &Value, b: &Value) {
     }
 }
 
+/// Fields and warnings may have been added. `"any"` stands for a value that depends on the machine, or is prose.
+pub fn assert_keeps(now: &Value, then: &Value, place: &str) {
+    match (now, then) {
+        (_, Value::String(text)) if text == "any" => {}
+        (Value::Array(now), Value::Array(then)) if place.ends_with("/warnings") => assert!(now.len() >= then.len()),
+        (Value::Object(now), Value::Object(then)) => then.iter().for_each(|(key, then)| {
+            assert_keeps(
+                now.get(key).unwrap_or_else(|| panic!("{place}/{key} is gone")),
+                then,
+                &format!("{place}/{key}"),
+            )
+        }),
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter().zip(then).for_each(|(now, then)| assert_keeps(now, then, place))
+        }
+        (Value::Number(now), Value::Number(then)) if then.is_f64() => {
+            let (now, then) = (now.as_f64().unwrap(), then.as_f64().unwrap());
+            assert!((now - then).abs() <= 1e-12 * then.abs(), "{place}: {now}, not {then}");
+        }
+        _ => assert_eq!(now, then, "{place}"),
+    }
+}
+
 pub fn data(file: &str) -> Vec<HashMap<String, String>> {
     csv::Reader::from_path(format!("{ROOT}/tests/data/{file}")).unwrap().deserialize().map(Result::unwrap).collect()
 }
