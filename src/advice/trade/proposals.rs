@@ -42,8 +42,8 @@ pub struct Proposals {
     pub(crate) proposer: String,
     /// The trades that would complete a set.
     pub(crate) considered: usize,
-    /// From the one after which the proposer won most in the search. Those that leave a side worse off than as things
-    /// stand come last. If the run was cancelled, these are the best so far.
+    /// From the one after which the proposer won most in the search. Those that may leave a side no better off than as
+    /// things stand come last. If the run was cancelled, these are the best so far.
     pub proposals: Vec<Proposal>,
 }
 
@@ -76,9 +76,9 @@ enum Merit {
     Unknown,
     /// What the side that does worse is sure to gain, which is not above 0.
     Unfair(f64),
-    /// How often the proposer wins. Both gain over refusing, but one would rather leave things as they stand.
+    /// How often the proposer wins. Both gain over refusing, but one may do as well as things stand.
     Fair(f64),
-    /// The same, where neither would.
+    /// The same, where both also gain over things as they stand.
     Welcome(f64),
 }
 
@@ -202,15 +202,15 @@ impl<'a> Offer<'a> {
     }
 
     fn merit_of(&self, accepted: &Wins, as_it_stands: &Wins, refused: &Wins) -> Merit {
-        let sides = [self.proposer, self.other];
-        let [ours, theirs] = sides.map(|side| accepted.gain_over(refused, side).at_least());
+        let lesser_gain_over = |other_way: &Wins| {
+            let [ours, theirs] = [self.proposer, self.other].map(|side| accepted.gain_over(other_way, side).at_least());
+            ours.min(theirs)
+        };
         let win_rate = accepted.chance(self.proposer).win_rate;
-        if ours.min(theirs) <= 0.0 {
-            Merit::Unfair(ours.min(theirs))
-        } else if sides.iter().any(|&side| accepted.gain_over(as_it_stands, side).gain < 0.0) {
-            Merit::Fair(win_rate)
-        } else {
-            Merit::Welcome(win_rate)
+        match lesser_gain_over(refused) {
+            lesser @ ..=0.0 => Merit::Unfair(lesser),
+            _ if lesser_gain_over(as_it_stands) <= 0.0 => Merit::Fair(win_rate),
+            _ => Merit::Welcome(win_rate),
         }
     }
 }
