@@ -58,8 +58,7 @@ fn each(flag: &str, values: &str) -> Vec<String> {
     values.split(' ').map(|value| format!("{flag} {value}")).collect()
 }
 
-const RULES_OF_MOVING: &str =
-    "dice=2d4 faces=1,1,1,2,2,2 doubles=2 jail_clears_doubles=false max_actions=1 decks=random";
+const RULES_OF_MOVING: &str = "dice=2d4 faces=1,1,1,2,2,2 doubles=2 max_actions=1 decks=random";
 const EDITS_OF_MOVING: [(&str, &str); 2] =
     [(r#"goto = "Go""#, r#"goto = "Tax""#), (r#""Tax", pay = 75"#, r#""Tax", pay = 75, goto = "Go""#)];
 
@@ -67,7 +66,7 @@ const EDITS_OF_MOVING: [(&str, &str); 2] =
 fn each_input_of_walkers_makes_another_job() {
     let flags = [
         each("--rule", RULES_OF_MOVING),
-        each("--rule", "jail=stay freeing_double_counts=true"),
+        each("--rule", "jail=stay jail_clears_doubles=false freeing_double_counts=true"),
         each("--seed", "5"),
         each("--walkers", "10"),
         each("--burn-in", "7"),
@@ -80,7 +79,7 @@ fn each_input_of_whole_games_makes_another_job() {
     let flags = [
         each("--rule", RULES_OF_MOVING),
         each("--rule", "start=900 salary=9 fine=9 houses=9 hotels=9 auctions=false jackpot=true go_bonus=9"),
-        each("--rule", "winner=cash bankruptcies=1 deeds=1 pay_for_deeds=false mortgages=false"),
+        each("--rule", "winner=cash deeds=1 pay_for_deeds=false mortgages=false"),
         each("--rule", "rent_in_jail=false lap_first=true"),
         each("--player", "style=dealer reserve=9 avoid=red build=1 bid=9 trade=false jail=pay offer=9 ask=9"),
         each("--player", "keep=red borrow=true bid.red=9 offer.red=9 ask.red=9"),
@@ -100,6 +99,7 @@ fn each_input_of_whole_games_makes_another_job() {
     ];
     let job = "play --backend cpu --board board.toml --games 10";
     assert_tells_apart(job, &flags.concat(), &[&edits[..], &EDITS_OF_MOVING].concat());
+    assert_tells_apart(&format!("{job} --rule winner=worth"), &each("--rule", "bankruptcies=1"), &[]);
 }
 
 #[test]
