@@ -137,7 +137,8 @@ fn a_stored_result_shows_as_it_first_did() {
             line.split([' ', '(', ')']).filter(|word| !word.is_empty()).filter(is_steady).collect::<Vec<_>>().join(" ")
         };
         let is_timed = |line: &str| {
-            command.starts_with("bench") || ["Speed", "Engine", "Solved"].iter().any(|word| line.starts_with(word))
+            command.starts_with("bench")
+                || ["Speed", "Engine", "Solved", "dicewalk"].iter().any(|word| line.starts_with(word))
         };
         text.lines().map(|line| if is_timed(line) { words(line) } else { line.into() }).collect()
     };
