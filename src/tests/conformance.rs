@@ -32,6 +32,15 @@ pub fn engines() -> MutexGuard<'static, Vec<Engine>> {
     ENGINES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Side by side, since each adapter compiles its shaders on one thread.
+pub fn on_each(engines: &[Engine], test: impl Fn(&Engine) + Sync) {
+    std::thread::scope(|scope| {
+        for engine in engines {
+            scope.spawn(|| test(engine));
+        }
+    });
+}
+
 fn conforms(board: &Board, seed: u64, home: Home, spans: &[Span]) {
     conforms_on(&engines(), board, seed, home, spans);
 }
@@ -44,12 +53,12 @@ fn conforms_on(engines: &[Engine], board: &Board, seed: u64, home: Home, spans: 
         spans.iter().map(|span| walkers.run(span, &Control::default()).unwrap()).collect::<Vec<_>>()
     };
     let expected = walk(&engines[0]);
-    for engine in &engines[1..] {
+    on_each(&engines[1..], |engine| {
         for ((span, found), expected) in spans.iter().zip(walk(engine)).zip(&expected) {
             assert_eq!(found.rolls(), span.steps * u64::from(span.count()));
             assert!(found == *expected, "{engine} differs on {span:?}");
         }
-    }
+    });
 }
 
 #[test]
@@ -201,7 +210,7 @@ fn yut_for_every_number_of_pieces() {
             let expected = solve(&engines[0]);
             // The reference finds its own dead ends, so those are compared too.
             dead_ends += expected.iter().filter(|answer| answer.first_unplayable_roll().is_some()).count();
-            engines[1..].iter().for_each(|engine| assert_eq!(solve(engine), expected, "{engine}, {rules:?}"));
+            on_each(&engines[1..], |engine| assert_eq!(solve(engine), expected, "{engine}, {rules:?}"));
         }
     }
     assert!(dead_ends > 20);
@@ -217,5 +226,5 @@ fn a_batch_large_enough_for_the_table_or_for_whole_trees_a_thread() {
     };
     let engines = engines();
     let searched = scores(&engines[1], YutDetail::Line);
-    engines[1..].iter().for_each(|engine| assert!(scores(engine, YutDetail::Score) == searched, "{engine}"));
+    on_each(&engines[1..], |engine| assert!(scores(engine, YutDetail::Score) == searched, "{engine}"));
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::conformance::engines;
+use super::conformance::{engines, on_each};
 use super::runner;
 use crate::engine::Engine;
 use crate::play::list::TableList;
@@ -22,7 +22,7 @@ fn conforms(table: &Table, seed: u64, games: u32, rounds: u64) -> (u128, u64) {
     };
     let engines = engines();
     let expected = play(&engines[0]);
-    engines[1..].iter().for_each(|engine| assert_eq!(play(engine), expected, "{engine}"));
+    on_each(&engines[1..], |engine| assert_eq!(play(engine), expected, "{engine}"));
     (expected.cash, expected.unfinished)
 }
 
@@ -132,10 +132,10 @@ fn each_table_of_a_list_has_the_tally_that_it_has_alone() {
     let expected = Vec::from_iter(tables.iter().map(alone));
     assert!(expected.windows(2).filter(|pair| pair[0] != pair[1]).count() > 20);
     let list = TableList::new(Setup::list(tables, 100..105, Counting::Everything, 8, false), 30);
-    for engine in engines.iter() {
+    on_each(&engines, |engine| {
         let tally = Runner::<TableList>::new(engine, list.clone(), 64).unwrap().run(&span(0..350), &Control::default());
         assert_eq!(Vec::from_iter(tally.unwrap().0.into_values()), expected, "{engine}");
-    }
+    });
 }
 
 #[test]
