@@ -35,6 +35,7 @@ fn step() -> bool {
     return true;
 }";
 
+/// The game has no settings.
 #[derive(Clone)]
 pub struct CherryO;
 

@@ -51,6 +51,7 @@ fn step() -> bool {
     return true;
 }";
 
+/// The game on one board.
 #[derive(Clone)]
 pub struct ChutesAndLadders {
     /// Where a token that lands on each square comes to rest.
