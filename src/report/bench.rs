@@ -71,7 +71,7 @@ pub(super) fn failure_text(failure: &str, markup: Markup) -> String {
     if is_interruption(failure) {
         return "INCOMPLETE: stopped before every workload was timed\n".into();
     }
-    format!("FAILED: {failure}").lines().map(|line| markup.line(line)).collect()
+    markup.lines(&format!("FAILED: {failure}"))
 }
 
 fn summary(result: &Measurement) -> Vec<Cell> {

@@ -24,6 +24,10 @@ impl Markup {
         }
     }
 
+    pub fn lines(self, text: &str) -> String {
+        text.lines().map(|line| self.line(line)).collect()
+    }
+
     pub fn heading(self, text: &str) -> String {
         match self {
             Self::Text => self.line(text),

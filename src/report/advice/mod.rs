@@ -5,8 +5,8 @@ pub mod strategy;
 pub mod trade;
 
 use super::chart::{Chart, Mark};
+use super::decimals_for;
 use super::games::{self, percent};
-use super::{Markup, decimals_for};
 use crate::advice::Chance;
 use crate::advice::basis::{Basis, Player};
 use crate::play::setting::Style;
@@ -83,10 +83,6 @@ fn warnings(basis: &Basis) -> String {
 fn paragraphs(paragraphs: impl IntoIterator<Item = String>) -> String {
     let paragraphs = paragraphs.into_iter().filter(|paragraph| !paragraph.is_empty());
     paragraphs.map(|paragraph| paragraph.trim_matches('\n').to_owned() + "\n\n").collect()
-}
-
-fn prose(text: &str, markup: Markup) -> String {
-    text.lines().map(|line| markup.line(line)).collect()
 }
 
 /// A picture is passed on without its report, so it begins with the answer and with all that qualifies it.

@@ -1,7 +1,7 @@
 //! The trades that one player should propose.
 
 use super::trade::{STAKE_COLUMNS, cautions, cells, in_a_sentence, model, table, who_gains};
-use super::{MORE_GAMES, capitalised, chart, heading, mark_of_gain, name, paragraphs, prose, provenance, warnings};
+use super::{MORE_GAMES, capitalised, chart, heading, mark_of_gain, name, paragraphs, provenance, warnings};
 use crate::advice::{Proposal, Proposals, Stake};
 use crate::report::chart::Mark;
 use crate::report::{Cell, Grid, Markup, Report};
@@ -31,14 +31,13 @@ impl Report for Proposals {
 
 fn document(found: &Proposals, markup: Markup) -> String {
     let basis = &found.basis;
-    let opening = [answer(found), warnings(basis), heading(basis)].map(|text| prose(&text, markup));
+    let opening = [answer(found), warnings(basis), heading(basis)].map(|text| markup.lines(&text));
     let section = |(number, proposal): (u32, &Proposal)| {
         let trade = numbered(number, proposal) + &cautions(&proposal.players, &proposal.gives);
-        prose(&trade, markup) + &table(&proposal.players, markup)
+        markup.lines(&trade) + &table(&proposal.players, markup)
     };
-    let body =
-        opening.into_iter().chain((1..).zip(&found.proposals).map(section)).chain([prose(&model(basis), markup)]);
-    paragraphs(body) + &prose(&provenance(basis), markup)
+    let body = opening.into_iter().chain((1..).zip(&found.proposals).map(section)).chain([markup.lines(&model(basis))]);
+    paragraphs(body) + &markup.lines(&provenance(basis))
 }
 
 fn numbered(number: u32, proposal: &Proposal) -> String {

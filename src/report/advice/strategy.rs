@@ -1,7 +1,7 @@
 //! What to change in a strategy, and what each change is worth.
 
 use super::{
-    MORE_GAMES, capitalised, chance, chart, estimate, heading, kinds_of, mark_of_gain, name, paragraphs, points, prose,
+    MORE_GAMES, capitalised, chance, chart, estimate, heading, kinds_of, mark_of_gain, name, paragraphs, points,
     provenance, some_points, warnings,
 };
 use crate::advice::{BestReply, Change};
@@ -32,9 +32,9 @@ impl Report for BestReply {
 
 fn document(reply: &BestReply, markup: Markup) -> String {
     let basis = &reply.basis;
-    let opening = [answer(reply), warnings(basis), heading(basis)].map(|text| prose(&text, markup));
+    let opening = [answer(reply), warnings(basis), heading(basis)].map(|text| markup.lines(&text));
     let tables = [shares(reply, markup), changes(reply, markup)];
-    let closing = [confirmation(reply), model(reply), provenance(basis)].map(|text| prose(&text, markup));
+    let closing = [confirmation(reply), model(reply), provenance(basis)].map(|text| markup.lines(&text));
     let last = reply.command.as_deref().unwrap_or(&reply.player);
     paragraphs(opening.into_iter().chain(tables).chain(closing)) + &markup.line(last)
 }

@@ -1,8 +1,8 @@
 //! Who gains from a trade, and what price is fair.
 
 use super::{
-    capitalised, chance, chart, heading, kinds_of, mark_of_gain, name, paragraphs, points, prose, provenance,
-    some_points, warnings,
+    capitalised, chance, chart, heading, kinds_of, mark_of_gain, name, paragraphs, points, provenance, some_points,
+    warnings,
 };
 use crate::advice::basis::Basis;
 use crate::advice::{FairRange, Stake, TradeVerdict};
@@ -35,9 +35,9 @@ impl Report for TradeVerdict {
 fn document(verdict: &TradeVerdict, markup: Markup) -> String {
     let basis = &verdict.basis;
     let trade = format!("{}\nThe trade: {}.", heading(basis), in_a_sentence(&verdict.gives));
-    let opening = [answer(verdict), warnings(basis), trade].map(|text| prose(&text, markup));
-    let body = opening.into_iter().chain([table(&verdict.players, markup), prose(&model(basis), markup)]);
-    paragraphs(body) + &prose(&provenance(basis), markup)
+    let opening = [answer(verdict), warnings(basis), trade].map(|text| markup.lines(&text));
+    let body = opening.into_iter().chain([table(&verdict.players, markup), markup.lines(&model(basis))]);
+    paragraphs(body) + &markup.lines(&provenance(basis))
 }
 
 pub(super) fn cells(stake: &Stake, basis: &Basis) -> Vec<Cell> {
