@@ -1,6 +1,6 @@
 //! Two results of games side by side.
 
-use crate::report::{Cell, Grid, Report};
+use crate::report::{Cell, Grid, Report, warning_line};
 use crate::sampling::{GamesComparison, Measure, SURE};
 use crate::text::{join, plural, printable};
 
@@ -20,7 +20,7 @@ pub fn different_jobs(
     } else {
         "or more for small counts"
     };
-    let warnings: String = warnings.iter().map(|warning| format!("WARNING: {}\n", printable(warning))).collect();
+    let warnings: String = warnings.iter().map(|warning| warning_line(warning) + "\n").collect();
     format!(
         "Different jobs:{first}{differences}\n\n{table}\n\
          {marked} changed beyond chance (*: over {SURE} standard errors, {more})\n{warnings}"

@@ -1,9 +1,9 @@
 //! What the reports of all kinds of games say alike.
 
-use super::{check_text, decimals_for, effort_lines};
+use super::{check_text, decimals_for, effort_lines, warning_line};
 use crate::engine::Check;
 use crate::sampling::{Effort, Estimate, GamesRun, SURE};
-use crate::text::{plural, printable, with_commas};
+use crate::text::{plural, with_commas};
 
 /// A percentage and its standard error, to two digits of the error.
 pub fn percent(share: Option<Estimate>) -> String {
@@ -32,14 +32,13 @@ fn errors_line() -> String {
 /// What ran where, how fast, and what was checked.
 pub fn provenance(warnings: &[String], job: &str, run: &GamesRun, check: Check) -> String {
     let asked = run.precision.map(|points| format!(" (asked for ±{points} points at 95%)"));
-    provenance_of(warnings, &format!("{job}{}", asked.unwrap_or_default()), &run.effort, run.games_done.into(), check)
+    let warnings: String = warnings.iter().map(|warning| warning_line(warning) + "\n").collect();
+    warnings + &provenance_of(&format!("{job}{}", asked.unwrap_or_default()), &run.effort, run.games_done.into(), check)
 }
 
-/// The same for any number of `games`.
-pub fn provenance_of(warnings: &[String], job: &str, effort: &Effort, games: u64, check: Check) -> String {
-    let mut lines: Vec<String> = warnings.iter().map(|warning| format!("WARNING: {}", printable(warning))).collect();
-    lines.push(errors_line());
-    lines.push(format!("Job:    {job}"));
+/// The same for any number of `games`, without warnings.
+pub fn provenance_of(job: &str, effort: &Effort, games: u64, check: Check) -> String {
+    let mut lines = vec![errors_line(), format!("Job:    {job}")];
     lines.extend(effort_lines(effort, games, "games"));
     lines.push(format!("Check:  {}\n", check_text(check, games)));
     lines.join("\n")

@@ -44,6 +44,10 @@ pub trait Report: serde::Serialize {
     }
 }
 
+fn warning_line(warning: &str) -> String {
+    format!("WARNING: {}", printable(warning))
+}
+
 /// A bar of `share` times `columns`, to an eighth of a column.
 fn bar(share: f64, columns: usize) -> String {
     let eighths = (share.clamp(0.0, 1.0) * 8.0 * columns as f64).round() as usize;

@@ -2,7 +2,7 @@
 
 use super::chart::{Chart, Mark};
 use super::games::{self, percent};
-use super::{Cell, Grid, Report, bar};
+use super::{Cell, Grid, Report, bar, warning_line};
 use crate::model::counter::Kind;
 use crate::model::{CounterResult, Results};
 use crate::sampling::Estimate;
@@ -80,7 +80,7 @@ fn bands(counter: &CounterResult, games: u64) -> Option<String> {
 
 pub fn draw(results: &Results) -> String {
     let mut chart = Chart::of_games(&results.game.name, &games::job(&results.run, ""), results.is_complete());
-    results.warnings().iter().for_each(|warning| chart.note(&format!("WARNING: {warning}")));
+    results.warnings().iter().for_each(|warning| chart.note(&warning_line(warning)));
     for counter in results.counters() {
         let (scale, unit) = if counter.kind == Kind::Share { (100.0, "%") } else { (1.0, "") };
         let name = if counter.kind == Kind::Share { "share of games" } else { "mean" };

@@ -5,14 +5,14 @@ pub mod strategy;
 pub mod trade;
 
 use super::chart::{Chart, Mark};
-use super::decimals_for;
 use super::games::{self, percent};
+use super::{decimals_for, warning_line};
 use crate::advice::Chance;
 use crate::advice::basis::{Basis, Player};
 use crate::play::setting::Style;
 use crate::play::table::title;
 use crate::sampling::Estimate;
-use crate::text::{in_words, join, plural, printable, shortened};
+use crate::text::{in_words, join, plural, shortened};
 
 const MORE_GAMES: &str = "More games may find a gain that these could not show.";
 
@@ -71,12 +71,12 @@ fn job(Basis { run, .. }: &Basis) -> String {
 }
 
 fn provenance(basis: &Basis) -> String {
-    games::provenance_of(&[], &job(basis), &basis.run.effort, basis.run.games_done, basis.check.mode)
+    games::provenance_of(&job(basis), &basis.run.effort, basis.run.games_done, basis.check.mode)
 }
 
 /// They come straight after the answer, since they may undo it.
 fn warnings(basis: &Basis) -> String {
-    join(basis.warnings.iter().map(|warning| format!("WARNING: {}", printable(warning))), "\n")
+    join(basis.warnings.iter().map(|warning| warning_line(warning)), "\n")
 }
 
 /// Each has a blank line after it.

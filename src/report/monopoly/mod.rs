@@ -5,7 +5,7 @@ pub mod drawing;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Grid, Report, bar, check_text, decimals_for, duration, effort_lines};
+use super::{Cell, Grid, Report, bar, check_text, decimals_for, duration, effort_lines, warning_line};
 use crate::board::rules::Rules;
 use crate::engine::Check;
 use crate::monopoly::odds::{CloseCall, Odds, Sample, SquareOdds};
@@ -69,7 +69,7 @@ impl OddsReport {
     /// The exact solver's only warning is about how cards are drawn, which its provenance says.
     fn warnings(&self) -> Vec<String> {
         let of_sample = self.odds.warnings.iter().filter(|_| self.odds.run.sample.is_some());
-        of_sample.map(|warning| format!("WARNING: {}\n", printable(warning))).collect()
+        of_sample.map(|warning| warning_line(warning) + "\n").collect()
     }
 
     fn provenance(&self) -> Vec<String> {

@@ -6,6 +6,7 @@ use crate::play::setting::Setting;
 use crate::play::standings::Standings;
 use crate::play::sweep::Sweep;
 use crate::report::chart::{Chart, Mark};
+use crate::report::warning_line;
 use crate::sampling::Estimate;
 use crate::text::join;
 
@@ -15,7 +16,7 @@ pub fn standings(result: &Standings) -> String {
     if result.games() > 0 {
         chart.note(verdict(result).trim_end());
     }
-    result.warnings.iter().for_each(|warning| chart.note(&format!("WARNING: {warning}")));
+    result.warnings.iter().for_each(|warning| chart.note(&warning_line(warning)));
     let players = result.players.iter().map(|player| {
         // There is little room, and the heading says so if all are dealers.
         let is_news = |setting: &Setting| !(matches!(setting, Setting::Style(_)) && are_dealers(result));

@@ -7,7 +7,7 @@ use crate::play::setting::Setting;
 use crate::play::standings::{PlayerStanding, Standings};
 use crate::play::sweep::{Point, Sweep};
 use crate::report::games::{self, percent};
-use crate::report::{Cell, Grid, Report, check_text, effort_lines};
+use crate::report::{Cell, Grid, Report, check_text, effort_lines, warning_line};
 use crate::sampling::{Effort, Estimate, INTERVAL_95, SURE, Sampled, Seeds};
 use crate::text::{join, plural, printable, shortened};
 
@@ -139,7 +139,7 @@ impl Sweep {
     }
 
     pub(super) fn warning_lines(&self) -> Vec<String> {
-        self.warnings().iter().map(|warning| format!("WARNING: {}", printable(warning))).collect()
+        self.warnings().iter().map(|warning| warning_line(warning)).collect()
     }
 
     /// Its `key=value`, for a sentence.
