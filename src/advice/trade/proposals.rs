@@ -128,21 +128,24 @@ fn offers_between(table: &Table, proposer: usize, other: usize) -> Vec<Offer<'_>
 }
 
 fn choose(experiment: &mut Experiment<'_>, offers: &mut Vec<Offer<'_>>) -> Result<()> {
+    let Some(table) = offers.first().map(|offer| offer.deal.table) else { return Ok(()) };
     let games = experiment.own_dice().games;
     let first_tables = offers.len() as u64 * (1 + FIRST_PRICES as u64);
     let finer_tables = offers.len().min(SHORTLIST) as u64 * (1 + FINER_PRICES as u64);
     let finer_games = u64::from(games / FEWER_GAMES);
-    let first_games = finer_games.min(SCREENING * u64::from(games) / first_tables.max(1));
+    let first_games = finer_games.min(SCREENING * u64::from(games) / first_tables);
     let last_tables = 2 * MOST_PROPOSALS as u64;
     experiment.expect(first_tables * first_games + finer_tables * finer_games + last_tables * u64::from(games));
 
     let dice = experiment.fresh_dice(first_games as u32);
+    let as_it_stands = experiment.play(vec![table.clone()], dice)?.remove(0);
     // In several lists, so that a run that is interrupted has something to show.
-    let in_a_list = offers.len().div_ceil(SHORTLIST).max(1);
-    offers.chunks_mut(in_a_list).try_for_each(|some| price(experiment, some, FIRST_PRICES, dice))?;
+    let in_a_list = offers.len().div_ceil(SHORTLIST);
+    offers.chunks_mut(in_a_list).try_for_each(|some| price(experiment, some, FIRST_PRICES, dice, &as_it_stands))?;
     keep_best(offers, SHORTLIST);
     let dice = experiment.fresh_dice(finer_games as u32);
-    price(experiment, offers, FINER_PRICES, dice)
+    let as_it_stands = experiment.play(vec![table.clone()], dice)?.remove(0);
+    price(experiment, offers, FINER_PRICES, dice, &as_it_stands)
 }
 
 fn keep_best(offers: &mut Vec<Offer<'_>>, count: usize) {
@@ -151,19 +154,23 @@ fn keep_best(offers: &mut Vec<Offer<'_>>, count: usize) {
 }
 
 /// Tries each offer at some `prices`, and narrows it down to the best of them.
-fn price(experiment: &mut Experiment<'_>, offers: &mut [Offer<'_>], prices: i64, dice: Dice) -> Result<()> {
+fn price(
+    experiment: &mut Experiment<'_>,
+    offers: &mut [Offer<'_>],
+    prices: i64,
+    dice: Dice,
+    as_it_stands: &Wins,
+) -> Result<()> {
     let rungs: Vec<Vec<i64>> = offers.iter().map(|offer| spread(offer.rungs.clone(), prices)).collect();
-    let Some(first) = offers.first() else { return Ok(()) };
-    let mut tables = vec![first.deal.table.clone()];
+    let mut tables = Vec::new();
     for (offer, rungs) in offers.iter().zip(&rungs) {
         tables.push(offer.deal.refused());
         tables.extend(rungs.iter().map(|&rung| offer.at(rung).accepted()));
     }
     let mut wins = experiment.play(tables, dice)?;
-    let as_it_stands = wins.remove(0);
     for (offer, rungs) in offers.iter_mut().zip(&rungs) {
         let own: Vec<Wins> = wins.drain(..=rungs.len()).collect();
-        offer.narrow(rungs, &as_it_stands, &own[0], &own[1..]);
+        offer.narrow(rungs, as_it_stands, &own[0], &own[1..]);
     }
     Ok(())
 }
