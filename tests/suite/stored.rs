@@ -40,6 +40,20 @@ fn the_stored_checkpoint_resumes() {
     assert_same_counts(&resumed, &folder.json(job));
 }
 
+/// `jobs` pairs each stored result with its command.
+fn assert_games_repeat_merge_and_resume(folder: &Folder, jobs: &[(&str, String)], games_of_checkpoint: &str) {
+    for (stored, job) in jobs {
+        folder.run(&format!("{job} --output now.json")).ok();
+        folder.run(&format!("compare {stored} now.json")).ok().says("identical");
+    }
+    folder.run(&format!("{GAMES} --games 1001 --shard 2/2 --output 2.json")).ok();
+    assert_eq!(tally(&folder.json("merge shard.json 2.json")), tally(&folder.json("show result.json")));
+
+    let job = format!("{GAMES} --games {games_of_checkpoint} --backend cpu");
+    let resumed = folder.run(&format!("{job} --checkpoint checkpoint.json --format json")).ok().says("resuming").json();
+    assert_eq!(tally(&resumed), tally(&folder.json(&job)));
+}
+
 #[test]
 fn the_stored_files_of_whole_games_open_whole() {
     let folder = with_fixtures_of("release-0.2.0");
@@ -49,16 +63,7 @@ fn the_stored_files_of_whole_games_open_whole() {
         ("sweep.json", format!("{GAMES} --games 101 --sweep reserve=0,50")),
         ("odds.json", odds.into()),
     ];
-    for (stored, job) in jobs {
-        folder.run(&format!("{job} --output now.json")).ok();
-        folder.run(&format!("compare {stored} now.json")).ok().says("identical");
-    }
-    folder.run(&format!("{GAMES} --games 1001 --shard 2/2 --output 2.json")).ok();
-    assert_eq!(tally(&folder.json("merge shard.json 2.json")), tally(&folder.json("show result.json")));
-
-    let job = format!("{GAMES} --games 3e5 --backend cpu");
-    let resumed = folder.run(&format!("{job} --checkpoint checkpoint.json --format json")).ok().says("resuming").json();
-    assert_eq!(tally(&resumed), tally(&folder.json(&job)));
+    assert_games_repeat_merge_and_resume(&folder, &jobs, "3e5");
     folder.run("show odds.json bench.json").ok().says("whole set").says("monopoly-2d4");
 }
 
@@ -70,16 +75,7 @@ fn the_stored_files_of_dealers_still_run_merge_and_resume() {
         ("sweep.json", format!("{GAMES} --games 101 --sweep ask.streets=100,never")),
         ("dealt.json", "play --board board.toml --style dealer --seed 7 --rounds 40 --games 1001".into()),
     ];
-    for (stored, job) in jobs {
-        folder.run(&format!("{job} --output now.json")).ok();
-        folder.run(&format!("compare {stored} now.json")).ok().says("identical");
-    }
-    folder.run(&format!("{GAMES} --games 1001 --shard 2/2 --output 2.json")).ok();
-    assert_eq!(tally(&folder.json("merge shard.json 2.json")), tally(&folder.json("show result.json")));
-
-    let job = format!("{GAMES} --games 1e6 --backend cpu");
-    let resumed = folder.run(&format!("{job} --checkpoint checkpoint.json --format json")).ok().says("resuming").json();
-    assert_eq!(tally(&resumed), tally(&folder.json(&job)));
+    assert_games_repeat_merge_and_resume(&folder, &jobs, "1e6");
 }
 
 #[test]
