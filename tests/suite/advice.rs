@@ -234,6 +234,7 @@ fn a_bad_question_names_its_cause() {
         ("--give Hat Hat 5", "itself"),
         ("--give Hat Boot '#16' --give Hat Ship '#16'", "given twice"),
         ("--for Sheep", "no player is named"),
+        ("", "--give"),
         ("", "--for"),
     ];
     cases

@@ -115,11 +115,17 @@ fn other_columns_are_never_taken_for_rolls_in_silence() {
     let (extra, round) = ("r1,r2,r3,difficulty\n1,2,3,2\n", "Round,First,Second,Third\n1,1,2,3\n");
     feed("", extra).ok().says("every column: `r1`, `r2`, `r3` and `difficulty`");
     feed("", round).ok().says("every column: `round`, `first`");
-    let named =
-        [("R1,r2,r3", extra), ("1-3", extra), ("first,second,third", round), ("2,3-4", round), ("2-4", "1) 1 2 3")];
-    for (columns, batch) in named {
+    let note = |columns: &str| format!("note: standard input, line 2: rolls are read from {columns}\n");
+    let named = [
+        ("R1,r2,r3", extra, String::new()),
+        ("1-3", extra, note("`r1`, `r2` and `r3`")),
+        ("first,second,third", round, String::new()),
+        ("2,3-4", round, note("`first`, `second` and `third`, with `round` left out")),
+        ("2-4", "1) 1 2 3", String::new()),
+    ];
+    for (columns, batch, notes) in named {
         let ran = feed(&format!("--columns {columns}"), batch).ok();
-        assert_eq!(ran.out, "20\n", "{columns}");
+        assert_eq!((&*ran.out, ran.err), ("20\n", notes), "{columns}");
     }
     feed("--columns 1-3", "id,r1,r2,r3\n1,1,2,3").ok().says("rolls are read from `id`, `r1` and `r2`");
     assert_eq!(feed("--columns r1,r2,r3", "r1,r2,notes,r3\n1,2,see #4,3 # easy").ok().out, "20\n");
